@@ -1,0 +1,1 @@
+"""A throwaway desktop with real servers, and the means to talk into it."""

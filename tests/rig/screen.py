@@ -1,0 +1,106 @@
+"""A private Xvfb with terminals, and a keyboard that stands for the user's."""
+
+import contextlib
+import subprocess
+import sys
+import time
+from itertools import count
+from pathlib import Path
+
+from Xlib import XK, X, error
+from Xlib.display import Display
+
+from tests.rig.processes import Programs, end, wait_until
+
+
+class Terminal:
+    def __init__(self, process, window, log):
+        self.process, self.window, self._log, self._skip = process, window, log, 0
+
+    def reads(self):
+        """One (time.monotonic(), bytes) for each read since `clear`."""
+        lines = self._log.read_text().split("\n")[self._skip : -1]
+        return [(float(when), bytes.fromhex(data)) for when, data in map(str.split, lines)]
+
+    @property
+    def text(self):
+        return b"".join(data for _, data in self.reads()).decode(errors="replace")
+
+    def settled(self):
+        """The text, once no more is arriving."""
+        seen = None
+        while seen != (seen := self.text):
+            time.sleep(0.15)
+        return seen
+
+    def clear(self):
+        self._skip += len(self.reads())
+
+    def close(self):
+        end(self.process)
+
+
+class Screen(Programs):
+    def __init__(self, root, env):
+        super().__init__(env, root / "screen.log")
+        self._root, self._numbers = root, count()
+
+    def up(self):
+        """Start the server; after the first time, on the same display number."""
+        options = "-displayfd 1 -noreset -nolisten tcp -screen 0 800x600x24".split()
+        same = [self.env["DISPLAY"]] if "DISPLAY" in self.env else []
+        self.server = self.start("Xvfb", *same, *options, stdout=subprocess.PIPE)
+        with self.server.stdout as pipe:
+            self.env["DISPLAY"] = f":{int(pipe.readline())}"
+        self.display = Display(self.env["DISPLAY"])
+        self.display.xtest_grab_control(True)  # Like real keys, ours do not wait for a server grab.
+
+    def stop(self):
+        with contextlib.suppress(AttributeError, error.ConnectionClosedError):
+            self.display.close()
+        super().stop()
+
+    def terminal(self, *command, application="XTerm"):
+        """Open a focused xterm. Without a command, it records what it receives."""
+        title = f"terminal-{next(self._numbers)}"
+        log = self._root / title
+        program = command or (sys.executable, Path(__file__).with_name("reader.py"), log)
+        options = "-u8", "-class", application, "-title", title, "-xrm", "*allowTitleOps: false"
+        process = self.start("xterm", *options, "-e", *program)
+        window = self.run("xdotool", "search", "--sync", "--onlyvisible", "--name", f"^{title}$")
+        if not command:
+            wait_until(log.exists, "the terminal's reader")
+        terminal = Terminal(process, int(window), log)
+        self.focus(terminal)
+        return terminal
+
+    def focus(self, terminal):
+        self.display.set_input_focus(terminal.window, X.RevertToPointerRoot, X.CurrentTime)
+        self.display.sync()
+
+    def key_down(self, name):
+        return self._fake(X.KeyPress, self._keycode(name))
+
+    def key_up(self, name):
+        return self._fake(X.KeyRelease, self._keycode(name))
+
+    def tap(self, name):
+        self.key_down(name)
+        self.key_up(name)
+
+    def click(self):
+        self._fake(X.ButtonPress, 1)
+        self._fake(X.ButtonRelease, 1)
+
+    def set_layout(self, *arguments):
+        self.run("setxkbmap", *arguments)
+
+    def _keycode(self, name):
+        """By the American layout, as a physical key would be."""
+        return self.display.keysym_to_keycode(XK.string_to_keysym(name))
+
+    def _fake(self, kind, code):
+        self.display.xtest_fake_input(kind, code)
+        when = time.monotonic()
+        self.display.sync()
+        return when

@@ -1,0 +1,67 @@
+"""Synthesised speech, and the models that tests share. All of it is cached between runs."""
+
+import functools
+import hashlib
+import os
+import re
+import subprocess
+import tarfile
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+
+from tests.rig.sound import write_wav
+from yazses.config.schema import Tts
+from yazses.speech import models, voice
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "yazses-tests"
+DATA_HOME = CACHE / "data"
+VOICES_PACKAGE = "kokoro-js@1.2.1"
+"""From Kokoro's makers. It has every voice in one download."""
+
+
+def _in_test_cache():
+    return mock.patch.dict(os.environ, XDG_DATA_HOME=str(DATA_HOME))
+
+
+def model_folder(name="base"):
+    with _in_test_cache():
+        return models.ensure(name)
+
+
+def voices_folder():
+    folder = CACHE / "package/voices"
+    if not folder.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        command = ["npm", "pack", "--silent", VOICES_PACKAGE]
+        packed = CACHE / subprocess.check_output(command, cwd=CACHE, text=True).strip()
+        with tarfile.open(packed) as archive:
+            files = {Path(m.name).name: archive.extractfile(m).read() for m in archive if ".bin" in m.name}
+        (partial := folder.with_name("partial")).mkdir(parents=True, exist_ok=True)
+        for name, data in files.items():
+            (partial / name).write_bytes(data)
+        partial.rename(folder)
+        packed.unlink()
+    return folder
+
+
+@functools.lru_cache(maxsize=1)
+def load_voice(name="af_heart"):
+    with _in_test_cache():
+        return voice.Voice(Tts(name, str(voices_folder())))
+
+
+def spoken(text, speaker="af_heart"):
+    """A WAV file of `text` that ends where the speech does."""
+    path = CACHE / "speech" / f"{hashlib.sha256(f'{speaker} {text}'.encode()).hexdigest()[:16]}.wav"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        sound = np.trim_zeros(np.concatenate(list(load_voice(speaker).speak(text))), "b")
+        write_wav(path.with_suffix(".part"), sound, voice.RATE).rename(path)
+    return path
+
+
+def words(text):
+    """Case and punctuation are the model's choice; tests compare the rest."""
+    return re.sub(r"[^\w\s]", "", text.lower().replace("-", " ")).split()

@@ -1,0 +1,3 @@
+from yazses.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The `yazses` command. Heavy modules are imported inside the verbs that need them."""

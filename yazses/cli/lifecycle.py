@@ -1,0 +1,155 @@
+"""Start, stop and watch the daemon."""
+
+import contextlib
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from yazses import paths, wire
+from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings
+from yazses.client import QUICK_CALL_S, Client, Connection
+from yazses.core.faults import Fault, YazsesError
+from yazses.daemon import instance
+
+POLL_S = 0.05
+STOP_PATIENCE_S = 60
+
+
+def register(verbs: Verbs) -> None:
+    add_verb(verbs, "start", start, "yazses start")
+    add_verb(verbs, "stop", stop, "yazses stop")
+    add_verb(verbs, "restart", restart, "yazses config set hotkey.key f9 && yazses restart")
+    add_verb(verbs, "daemon", daemon, "YAZSES_LOG_LEVEL=debug yazses daemon")
+    parser = add_verb(verbs, "status", status, "yazses status --follow --json")
+    parser.add_argument("--json", action="store_true", help="print JSON, an object a line")
+    parser.add_argument("--follow", action="store_true", help="print a line at every change")
+
+
+def daemon(arguments: Arguments) -> None:
+    """Run the daemon in the foreground."""
+    import logging
+
+    from yazses.config.reader import load_settings
+    from yazses.daemon.logs import start_logging
+
+    warnings: list[str] = []
+    chosen = load_settings(warnings.append)
+    instance.claim()
+    start_logging(chosen.log.level)
+    log = logging.getLogger("yazses")
+    for warning in warnings:
+        log.warning("%s", warning)
+    exit_status = 0
+    try:
+        import anyio
+
+        from yazses.daemon.main import serve
+
+        anyio.run(serve, chosen)
+    except Exception as error:
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        expected = isinstance(error, YazsesError | OSError)
+        log.critical("%s", error, exc_info=error if arguments.debug or not expected else None)
+        exit_status = 1
+    logging.shutdown()
+    os._exit(exit_status)  # A model may still be loading on its thread, which cannot be joined.
+
+
+def start(arguments: Arguments) -> None:
+    """Start the daemon in the background, and return when it is ready."""
+    if instance.running_pid():
+        say("YazSes is already running.")
+        _wait_until_ready(lambda: bool(instance.running_pid()))
+    else:
+        _launch()
+    session = {name: os.environ[name] for name in wire.SESSION_VARIABLES if name in os.environ}
+    with Connection(timeout_s=QUICK_CALL_S) as connection:
+        ready = connection.call(wire.Attach(session), wire.Status)
+    if ready.missing:
+        say("YazSes is running, but dictation lacks something:")
+        for notice in ready.missing:
+            say(f"  {notice.message}")
+    else:
+        say(f"YazSes is ready. Hold {ready.hotkey.replace('_', ' ').title()}, speak, let go.")
+
+
+def stop(arguments: Arguments) -> None:
+    """Stop the daemon, once it has typed what was said."""
+    if not (pid := instance.running_pid()):
+        say("YazSes is not running.")
+        return
+    for way in (signal.SIGTERM, signal.SIGKILL):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, way)
+        deadline = time.monotonic() + STOP_PATIENCE_S
+        while time.monotonic() < deadline:
+            if instance.running_pid() != pid:
+                say("YazSes has stopped.")
+                return
+            time.sleep(POLL_S)
+    raise YazsesError(Fault.CONNECTION_LOST, f"Process {pid} does not end.")
+
+
+def restart(arguments: Arguments) -> None:
+    """Stop and start the daemon, which then reads the settings again."""
+    _prepare(quietly=True)  # A wrong setting must not cost the user a working daemon.
+    stop(arguments)
+    start(arguments)
+
+
+def status(arguments: Arguments) -> None:
+    """Say what the daemon is doing. Exits with 1 when none is running."""
+    for now in Client().follow() if arguments.follow else [Client().status()]:
+        if arguments.json:
+            print(msgspec.json.encode(now).decode(), flush=True)
+            continue
+        notices = [each.message for each in dict.fromkeys([*now.missing, now.notice]) if each]
+        if arguments.follow:
+            print(": ".join([now.state, *notices[:1]]), flush=True)
+        else:
+            facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
+            print(f"{now.state} ({facts})", *notices, sep="\n")
+
+
+def _prepare(*, quietly: bool = False) -> None:
+    """Check the settings and fetch the model here, where the user sees errors and progress."""
+    from yazses.config.reader import load_settings
+    from yazses.speech import models
+
+    models.ensure((load_settings(lambda _: None) if quietly else settings()).stt.model)
+
+
+def _launch() -> None:
+    import subprocess
+
+    _prepare()
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "yazses", "daemon"],  # -P: import nothing from this folder.
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    # Of two starts at once, one loses the lock; the other's daemon is as good.
+    _wait_until_ready(lambda: process.poll() is None or bool(instance.running_pid()))
+
+
+def _wait_until_ready(alive: Callable[[], bool]) -> None:
+    while alive():
+        with contextlib.suppress(YazsesError):
+            if Client().status().state != "loading":
+                return
+        time.sleep(POLL_S)
+    raise YazsesError(Fault.START_FAILED, _last_words())
+
+
+def _last_words() -> str:
+    with contextlib.suppress(OSError, IndexError):
+        line = paths.log_file().read_text(errors="replace").splitlines()[-1]
+        return line.partition(" CRITICAL ")[2]
+    return ""

@@ -1,0 +1,46 @@
+"""Parse the command line, run the verb, and turn a failure into one line and an exit status."""
+
+import argparse
+import os
+import sys
+
+from yazses import __version__
+from yazses.cli import dictation, files, lifecycle, support
+from yazses.cli.verbs import say
+from yazses.core.faults import YazsesError
+
+
+def main() -> int:
+    # NumPy's idle BLAS threads spin, and took a third of the recogniser's speed on two cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    arguments = build_parser().parse_args()
+    try:
+        status = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if arguments.debug:
+            raise
+        known = isinstance(error, YazsesError | OSError)
+        say(f"yazses: {error}" if known else f"yazses: {error!r}. Run with --debug to see where.")
+        return 1
+    return status
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="yazses",
+        description="Offline dictation: hold Right Ctrl, speak, let go.",
+        epilog="example: yazses start",
+    )
+    parser.add_argument("--version", action="version", version=f"yazses {__version__}")
+    parser.add_argument("--debug", action="store_true", help="show tracebacks")
+    verbs = parser.add_subparsers(required=True, metavar="VERB")
+    for group in (lifecycle, dictation, files, support):
+        group.register(verbs)
+    return parser

@@ -1,0 +1,61 @@
+"""Settings and the log."""
+
+import sys
+import time
+from collections import deque
+
+import msgspec
+
+from yazses import paths
+from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, positive, say, settings
+from yazses.daemon import instance
+
+
+def register(verbs: Verbs) -> None:
+    config = add_group(verbs, "config", "Show or change the settings.", "yazses config show")
+    add_verb(config, "path", config_path, '$EDITOR "$(yazses config path)"')
+    add_verb(config, "show", config_show, "yazses config show")
+    parser = add_verb(config, "set", config_set, "yazses config set hotkey.key f9")
+    parser.add_argument("name", metavar="SECTION.KEY")
+    parser.add_argument("value", metavar="VALUE")
+
+    parser = add_verb(verbs, "logs", logs, "yazses logs -n 20 --follow")
+    parser.add_argument("-n", "--lines", type=positive, default=100, metavar="N")
+    parser.add_argument("-f", "--follow", action="store_true", help="print new lines as they come")
+
+
+def config_path(arguments: Arguments) -> None:
+    """Print where the settings file is, or would be."""
+    print(paths.config_file())
+
+
+def config_show(arguments: Arguments) -> None:
+    """Print every setting, with defaults and environment variables applied."""
+    import tomlkit
+
+    print(tomlkit.dumps(msgspec.to_builtins(settings())), end="")
+
+
+def config_set(arguments: Arguments) -> None:
+    """Check a value and write it to the settings file."""
+    from yazses.config.writer import set_setting
+
+    set_setting(arguments.name, arguments.value)
+    if instance.running_pid():
+        say("Saved. `yazses restart` applies it.")
+
+
+def logs(arguments: Arguments) -> None:
+    """Print the end of the daemon's log."""
+    path = paths.log_file()
+    if not path.exists():
+        say(f"There is no log yet at {path}. `yazses start` begins one.")
+        return
+    while True:
+        with path.open(errors="replace") as log:
+            sys.stdout.writelines(deque(log, maxlen=arguments.lines))
+            if not arguments.follow:
+                return
+            while not path.exists() or path.stat().st_size >= log.tell():  # Until it is rotated.
+                print(log.read(), end="", flush=True)
+                time.sleep(0.2)

@@ -1,0 +1,125 @@
+"""Combine defaults, `config.toml` and `YAZSES_*` variables, and explain whatever does not fit."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import inspect as types
+from msgspec.structs import fields
+
+from yazses import paths
+from yazses.config.files import read_text
+from yazses.config.schema import Settings
+from yazses.core.faults import Fault, YazsesError
+
+ANNOTATIONS = {
+    f"{section.name}.{key.name}": key.type
+    for section in fields(Settings)
+    for key in fields(section.type)
+}
+"""The type of each setting, by its dotted name."""
+
+VARIABLES = {f"YAZSES_{name.replace('.', '_').upper()}": name for name in ANNOTATIONS}
+SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+BOOLEAN = re.compile(r"^([\w. \t-]+=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
+
+Warn = Callable[[str], None]
+
+
+def load_settings(warn: Warn) -> Settings:
+    """Raises for a wrong value; an unknown name only warns."""
+    path = paths.config_file()
+    sections: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+
+    def take(name: str, value: object, source: str) -> None:
+        section, key = name.split(".")
+        sections[section][key] = parse_value(name, value, source)
+
+    for written, value in _flatten(parse_file(read_file())):
+        if (name := plain_name(written)) in ANNOTATIONS:
+            take(name, value, str(path))
+        else:
+            warn(f"{path}: {unknown_setting(name, ANNOTATIONS)}")
+    for variable, value in os.environ.items():
+        if variable in VARIABLES:
+            take(VARIABLES[variable], value, variable)
+        elif variable.startswith("YAZSES_") and _nearest(variable, VARIABLES, cutoff=0.8):
+            warn(unknown_setting(variable, VARIABLES))
+    return msgspec.convert(sections, Settings)
+
+
+def read_file() -> str:
+    """The settings file, with `True` and `FALSE` in the only case that TOML knows."""
+    return BOOLEAN.sub(lambda found: found[1] + found[2].lower(), read_text(paths.config_file()))
+
+
+def parse_file(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        detail = f"{paths.config_file()} is not valid TOML: {error}. Text values need quotes."
+        raise YazsesError(Fault.BAD_FILE, detail) from error
+
+
+def parse_value(name: str, value: object, source: str) -> Any:
+    """`value` as the setting's type. Case and stray spaces do not count where they cannot."""
+    kind = types.type_info(ANNOTATIONS[name])
+    written = value
+    if isinstance(value, str):
+        value = value.strip()
+        if isinstance(kind, types.BoolType):
+            value = SWITCHES.get(value.lower(), value)
+        elif isinstance(kind, types.LiteralType):
+            value = plain_name(value).replace(" ", "_")
+        elif name in ("stt.model", "tts.voice") and "/" not in value:
+            value = value.lower()
+    elif isinstance(kind, types.StrType) and type(value) is int:
+        value = str(value)
+    try:
+        return msgspec.convert(value, ANNOTATIONS[name], strict=False)
+    except msgspec.ValidationError as error:
+        detail = f"{source}: {name} cannot be {written!r}. Allowed: {_allowed(kind)}."
+        raise YazsesError(Fault.BAD_SETTINGS, detail) from error
+
+
+def plain_name(written: str) -> str:
+    return written.strip().lower().replace("-", "_")
+
+
+def unknown_setting(name: str, known: Iterable[str]) -> str:
+    return f"unknown setting {name!r}. Did you mean {_nearest(name, known, cutoff=0)}?"
+
+
+def _nearest(name: str, known: Iterable[str], cutoff: float) -> str:
+    """A key in the wrong section, or in none, is matched by its own name first."""
+    key = name.rpartition(".")[2]
+    candidates = [each for each in known if each.endswith(f".{key}")] or list(known)
+    return "".join(difflib.get_close_matches(name, candidates, n=1, cutoff=cutoff))
+
+
+def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    for section, table in document.items():
+        if isinstance(table, dict):
+            yield from ((f"{section}.{key}", value) for key, value in table.items())
+        else:
+            yield section, table
+
+
+def _allowed(kind: types.Type) -> str:
+    match kind:
+        case types.LiteralType():
+            return ", ".join(map(str, kind.values))
+        case types.BoolType():
+            return "true, false"
+        case types.IntType():
+            return f"a whole number from {kind.ge} to {kind.le}"
+        case types.FloatType():
+            return f"a number from {kind.ge:g} to {kind.le:g}"
+        case types.StrType(pattern=str()):
+            return "a Kokoro voice, such as af_heart or bm_george"
+    return "text"

@@ -1,0 +1,68 @@
+"""Every setting with its default and allowed values. `design/settings.md` explains each."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+HotkeyName = Literal[
+    "right_ctrl", "left_ctrl", "right_alt", "left_alt", "right_super", "left_super",
+    "menu", "pause", "scroll_lock", "insert",
+    "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12",
+    "f13", "f14", "f15", "f16", "f17", "f18", "f19", "f20",
+]  # fmt: skip
+
+Language = Literal[
+    "auto", "af", "am", "ar", "as", "az", "ba", "be", "bg", "bn", "bo", "br", "bs", "ca", "cs",
+    "cy", "da", "de", "el", "en", "es", "et", "eu", "fa", "fi", "fo", "fr", "gl", "gu", "ha",
+    "haw", "he", "hi", "hr", "ht", "hu", "hy", "id", "is", "it", "ja", "jw", "ka", "kk", "km",
+    "kn", "ko", "la", "lb", "ln", "lo", "lt", "lv", "mg", "mi", "mk", "ml", "mn", "mr", "ms",
+    "mt", "my", "ne", "nl", "nn", "no", "oc", "pa", "pl", "ps", "pt", "ro", "ru", "sa", "sd",
+    "si", "sk", "sl", "sn", "so", "sq", "sr", "su", "sv", "sw", "ta", "te", "tg", "th", "tk",
+    "tl", "tr", "tt", "uk", "ur", "uz", "vi", "yi", "yo", "yue", "zh",
+]  # fmt: skip
+
+
+class Stt(Struct, frozen=True):
+    model: Annotated[str, Meta(min_length=1)] = "base"
+    language: Language = "en"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+
+
+class Hotkey(Struct, frozen=True):
+    key: HotkeyName = "right_ctrl"
+    latch: bool = False
+
+
+class Audio(Struct, frozen=True):
+    device: str = ""
+    max_record_seconds: Annotated[float, Meta(ge=1, le=3600)] = 300
+    preroll_ms: Annotated[int, Meta(ge=0, le=2000)] = 0
+
+
+class Feedback(Struct, frozen=True):
+    cues: bool = True
+    notifications: bool = True
+
+
+class Injection(Struct, frozen=True):
+    backend: Literal["auto", "x11"] = "auto"
+    key_delay_ms: Annotated[float, Meta(ge=0, le=200)] = 0
+
+
+class Tts(Struct, frozen=True):
+    voice: Annotated[str, Meta(pattern=r"^[abefhijpz][fm]_[a-z]+$")] = "af_heart"
+    voices_path: str = ""
+
+
+class Log(Struct, frozen=True):
+    level: Literal["debug", "info", "warning", "error"] = "info"
+
+
+class Settings(Struct, frozen=True):
+    stt: Stt = Stt()
+    hotkey: Hotkey = Hotkey()
+    audio: Audio = Audio()
+    feedback: Feedback = Feedback()
+    injection: Injection = Injection()
+    tts: Tts = Tts()
+    log: Log = Log()

@@ -1,0 +1,93 @@
+"""Everything that can go wrong, as a closed set of codes with fixed text.
+
+Only a code and its text cross the socket or reach a notification. Whatever could hold a path, an
+argument or a heard word goes in `YazsesError.detail`, which stays in the process that raised it.
+"""
+
+from enum import Enum, unique
+
+
+@unique
+class Fault(Enum):
+    """A cause, and the next step."""
+
+    # The socket
+    PARSE_ERROR = "The line is not JSON. Send one JSON-RPC 2.0 request a line, in UTF-8."
+    INVALID_REQUEST = "The line is not a JSON-RPC 2.0 request. Give `jsonrpc`, `id` and `method`."
+    UNKNOWN_METHOD = "No such method. After an upgrade, run `yazses restart`."
+    INVALID_PARAMS = "The parameters do not fit this method. Check their names, types and limits."
+    NOT_UTF8 = "The text or path is not valid UTF-8. Convert or rename it."
+    LINE_TOO_LONG = "The line is over 1 MiB. Send less at a time."
+    NEWER_PROTOCOL = "The daemon is older than this client. Run `yazses restart`."
+    TOO_MANY_CLIENTS = "The daemon has too many clients. Close some and try again."
+    INTERNAL = "YazSes failed unexpectedly. `yazses logs` has the cause."
+
+    # The daemon's life
+    NOT_RUNNING = "The YazSes daemon is not running. Run `yazses start`."
+    CONNECTION_LOST = "The daemon stopped answering. Run `yazses restart`, then try again."
+    ALREADY_RUNNING = "A YazSes daemon is already running. Stop it first with `yazses stop`."
+    START_FAILED = "The daemon did not start. `yazses logs` has more."
+    STOPPING = "The daemon is stopping. Run `yazses start`, then try again."
+    UNSAFE_FOLDER = "Remove that folder, or point the XDG variable at one of your own."
+    BAD_SETTINGS = "Correct it there, or with `yazses config set`."
+    NO_SUCH_SETTING = "`yazses config show` lists them all."
+    BAD_FILE = "Correct the file and try again."
+
+    # Models and files
+    UNKNOWN_MODEL = (
+        "Use tiny, base, small, a hub id such as openai/whisper-medium, or a model's folder."
+    )
+    DOWNLOAD_FAILED = "The model could not be downloaded. Check the network and disk, and retry."
+    BAD_MODEL = "The model cannot be loaded. Delete its folder to fetch it again, or pick another."
+    UNKNOWN_LANGUAGE = "The model does not know that language. Use a code such as en, or auto."
+    FILE_NOT_FOUND = "The file does not exist. Check the path."
+    FILE_UNREADABLE = "The file cannot be read. Check that it is a file, and its permissions."
+    FILE_EMPTY = "The file is empty. Check that it was saved or copied whole."
+    NOT_MEDIA = "The file is not audio or video that can be read. Convert it to WAV or FLAC."
+    NO_AUDIO = "The file has no audio track. Pick one with sound."
+
+    # The voice
+    NO_VOICE_EXTRA = "The voice is not installed. Install YazSes with its `voice` extra."
+    NO_VOICE_FILE = "The voice's file is missing or damaged. Check `tts.voice` and `tts.voices_path`."
+
+    # Dictation
+    NO_DISPLAY = (
+        "No X11 display: the hotkey and typing are off. Run `yazses start` in your desktop session."
+    )
+    WAYLAND = "This is a Wayland session; the hotkey and typing need X11. Log in to an X11 session."
+    NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config set hotkey.key`."
+    NO_PORTAUDIO = "PortAudio is missing. Install libportaudio2, then run `yazses restart`."
+    NO_MICROPHONE = "No microphone. Plug one in, start the sound server, or check `audio.device`."
+    NO_SPEAKER = "No speaker works. Plug one in or start the sound server."
+    MICROPHONE_LOST = "The microphone stopped. What it heard is kept; check it and speak again."
+    MICROPHONE_MUTED = "The microphone gave pure silence. Unmute it, or check `audio.device`."
+    TIME_LIMIT = "The recording reached `audio.max_record_seconds`. Let go, then press again."
+    LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
+    DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
+    NO_WINDOW = "There was no display to type into. `yazses last` has the words."
+    FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
+    KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
+    TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
+    TEXT_TOO_LONG = "The text is over 100,000 characters. Send it in parts."
+    NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+class YazsesError(Exception):
+    """A failure that the user can act on."""
+
+    def __init__(self, fault: Fault, detail: str = "") -> None:
+        super().__init__(fault, detail)
+        self.fault = fault
+        self.detail = detail
+
+    @property
+    def code(self) -> str:
+        """The fault's stable name, such as `not_running`."""
+        return self.fault.code
+
+    def __str__(self) -> str:
+        return f"{self.detail} {self.fault.value}".lstrip()

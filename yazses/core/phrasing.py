@@ -1,0 +1,88 @@
+"""Cut a stream of voice scores into phrases that can each be decoded alone.
+
+Every cut costs some accuracy, and every second left uncut is work at the release. So a young
+phrase is cut only at a long pause, and an old one at any gap. Times are in frames of 32 ms.
+"""
+
+from collections import deque
+
+from msgspec import Struct
+
+FRAME_S = 0.032
+
+
+def frames(seconds: float) -> int:
+    return round(seconds / FRAME_S)
+
+
+VOICED = 0.3
+"""Lower than Silero's usual 0.5, which clips soft endings. `evidence.py` is the stricter gate."""
+
+LEAD = frames(0.4)
+TRAIL = frames(0.064)
+LONGEST = frames(26)
+"""With its lead and some silence, a phrase has to fit Whisper's 30 s window."""
+
+PAUSE_THAT_CUTS = (
+    (frames(16), frames(0.1)),
+    (frames(9), frames(0.3)),
+    (frames(5), frames(0.7)),
+    (0, frames(2.5)),
+)
+"""For a phrase at least this long, a pause this long."""
+
+
+class Phrase(Struct, frozen=True):
+    start: int
+    end: int
+    scores: tuple[float, ...]
+    """The chance of speech in each frame from `start` to `end`."""
+
+
+class Phraser:
+    def __init__(self) -> None:
+        self.closed: deque[Phrase] = deque()
+        """Phrases that will not change. The reader takes them off."""
+        self.quiet = 0
+        """Frames since the last voiced one."""
+        self.start = 0
+        """Where the open phrase starts. No later phrase needs earlier audio."""
+        self._scores: list[float] = []
+
+    @property
+    def open(self) -> Phrase | None:
+        """The speech since the last cut. It stays the same while the speaker is quiet."""
+        length = len(self._scores) - self.quiet
+        return self._phrase(length + min(self.quiet, TRAIL)) if length > 0 else None
+
+    @property
+    def quiet_after_speech(self) -> int:
+        return self.quiet if self.quiet < self.start + len(self._scores) else 0
+
+    def hear(self, score: float) -> None:
+        self._scores.append(score)
+        self.quiet = 0 if score >= VOICED else self.quiet + 1
+        length = len(self._scores) - self.quiet
+        if length <= 0:
+            self._drop(max(0, len(self._scores) - LEAD))
+        elif self.quiet >= next(pause for age, pause in PAUSE_THAT_CUTS if length >= age):
+            self.cut()
+        elif length >= LONGEST:
+            lull = min(range(length - frames(4), length), key=self._scores.__getitem__)
+            self._close(self._phrase(lull))
+
+    def cut(self) -> None:
+        """Close the open phrase, as at the end of the audio."""
+        if phrase := self.open:
+            self._close(phrase)
+
+    def _phrase(self, length: int) -> Phrase:
+        return Phrase(self.start, self.start + length, tuple(self._scores[:length]))
+
+    def _close(self, phrase: Phrase) -> None:
+        self.closed.append(phrase)
+        self._drop(len(phrase.scores))
+
+    def _drop(self, count: int) -> None:
+        del self._scores[:count]
+        self.start += count

@@ -1,0 +1,109 @@
+"""Feed the open clip from the microphone, which is open only while it has to be."""
+
+import asyncio
+import math
+from collections import deque
+from collections.abc import Callable
+
+import anyio
+from anyio import to_thread
+
+from yazses.config import schema
+from yazses.core.faults import Fault, YazsesError
+from yazses.core.microphone import DeviceLost, Event, Live
+from yazses.daemon.changes import Changes
+from yazses.daemon.clip import Clip
+from yazses.daemon.feedback import Feedback
+from yazses.desktop.microphone import BLOCK_S, Block, Microphone
+from yazses.speech.audio import Audio, Resampler
+
+RETRY_S = 2
+STALLED_S = 4
+"""A Bluetooth headset can take three seconds to give its first sound."""
+
+
+class Capture:
+    def __init__(
+        self, settings: schema.Audio, feedback: Feedback, report: Callable[[Event], None]
+    ) -> None:
+        self._microphone = Microphone(settings.device)
+        self._feedback = feedback
+        self._report = report
+        self._preroll: deque[Audio] = deque(maxlen=math.ceil(settings.preroll_ms / 1e3 / BLOCK_S))
+        self._changes = Changes()
+        self._clip: Clip | None = None
+
+    def start(self, clip: Clip) -> None:
+        if self._clip:  # The one before was still waiting for its last word.
+            self.stop(self._clip)
+        self._clip = clip
+        self._changes.announce()
+
+    def stop(self, clip: Clip) -> None:
+        if self._clip is clip:
+            self._clip = None
+            clip.end()
+
+    async def check(self) -> None:
+        try:
+            await to_thread.run_sync(self._microphone.check)
+        except YazsesError as error:
+            self._feedback.lacks("microphone", error)
+        else:
+            self._feedback.has("microphone")
+
+    async def run(self) -> None:
+        while True:
+            if self._wanted:
+                await self._record_or_report()
+            with anyio.move_on_after(RETRY_S if "microphone" in self._feedback.missing else None):
+                await self._changes.until(lambda: self._clip)
+            if not self._wanted:
+                await self.check()
+
+    @property
+    def _wanted(self) -> bool:
+        return bool(self._clip or self._preroll.maxlen)
+
+    async def _record_or_report(self) -> None:
+        try:
+            await self._record()
+        except YazsesError as error:
+            self._preroll.clear()
+            if clip := self._clip:
+                self._feedback.missing.pop("microphone", None)  # Say it again: they just tried.
+                self._report(DeviceLost(clip.number))
+                self.stop(clip)
+            self._feedback.lacks("microphone", error)
+
+    async def _record(self) -> None:
+        loop = asyncio.get_running_loop()
+        blocks: asyncio.Queue[Block | None] = asyncio.Queue()
+
+        def on_block(block: Block | None) -> None:
+            loop.call_soon_threadsafe(blocks.put_nowait, block)
+
+        resampler = Resampler(await to_thread.run_sync(self._microphone.open, on_block))
+        try:
+            while self._wanted:
+                block = None
+                with anyio.move_on_after(STALLED_S):
+                    block = await blocks.get()
+                if block is None:
+                    raise YazsesError(Fault.MICROPHONE_LOST)
+                self._feedback.has("microphone")
+                self._deliver(resampler.convert(block))
+        finally:
+            with anyio.CancelScope(shield=True):
+                await to_thread.run_sync(self._microphone.close)
+
+    def _deliver(self, audio: Audio) -> None:
+        if not (clip := self._clip):
+            self._preroll.append(audio)
+            return
+        first = not clip.stream.samples
+        while self._preroll:
+            clip.add(self._preroll.popleft())
+        clip.add(audio)
+        if first:
+            self._report(Live(clip.number))

@@ -1,0 +1,38 @@
+"""One recording, from the press to its words."""
+
+import anyio
+
+from yazses.core.microphone import Fate
+from yazses.daemon.changes import Changes
+from yazses.speech.audio import RATE, Audio
+from yazses.speech.stream import PhraseStream
+
+
+class Clip:
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.stream = PhraseStream()
+        self.changes = Changes()
+        self.fate: Fate | None = None
+        """Set at the release. Recording goes on a moment longer, until the clip has `ended`."""
+        self.released_at = 0.0
+        self.ended = False
+        self.all_zero = True
+
+    @property
+    def seconds(self) -> float:
+        return self.stream.samples / RATE
+
+    def add(self, audio: Audio) -> None:
+        self.all_zero = self.all_zero and not audio.any()
+        self.stream.add(audio)
+        self.changes.announce()
+
+    def release(self, fate: Fate) -> None:
+        self.fate, self.released_at = fate, anyio.current_time()
+        self.changes.announce()
+
+    def end(self) -> None:
+        self.ended = True
+        self.stream.cut()
+        self.changes.announce()

@@ -1,0 +1,126 @@
+"""Feed events to the microphone's state machine, and carry out its effects."""
+
+from itertools import count
+
+import anyio
+from anyio.abc import TaskGroup
+
+from yazses.config.schema import Settings
+from yazses.core import microphone as mic
+from yazses.core.faults import Fault, YazsesError
+from yazses.core.phrasing import frames
+from yazses.daemon.capture import Capture
+from yazses.daemon.clip import Clip
+from yazses.daemon.desk import Desk
+from yazses.daemon.dictation import Dictations
+from yazses.daemon.feedback import Feedback
+from yazses.daemon.listener import Listener
+from yazses.daemon.typist import Typist
+from yazses.desktop.keyboard import Input
+from yazses.wire import RecordAction
+
+LONGEST_TAIL_S = 0.4
+"""People let go during their last word, so a clip ends only when they are quiet, or after this."""
+QUIET_ENOUGH = frames(0.16)
+MUTED_AFTER_S = 3.0
+SHORTEST_MUTED_S = 0.5
+
+
+class Coordinator:
+    def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
+        self._settings = settings
+        self._tasks = tasks
+        self._numbers = count(1)
+        self._clips: dict[int, Clip] = {}
+        self.state: mic.State = mic.Idle()
+        self.stopping = False
+        self.feedback = Feedback(settings.feedback, tasks)
+        self.capture = Capture(settings.audio, self.feedback, self.handle)
+        self.desk = Desk(settings, self.feedback, self._on_input)
+        self.listener = Listener(settings.stt, self.feedback)
+        self.typist = Typist(settings.injection, self.desk, lambda: self.holding)
+        self.dictations = Dictations(self.listener, self.desk, self.typist, self.feedback)
+
+    @property
+    def holding(self) -> bool:
+        return isinstance(self.state, mic.Holding)
+
+    def record(self, action: RecordAction) -> None:
+        if action == "cancel":
+            self.handle(mic.Cancel())
+        elif action == "stop" or (action == "toggle" and self.holding):
+            self.handle(mic.Stop())
+        elif self.stopping:
+            raise YazsesError(Fault.STOPPING)
+        else:
+            grip = mic.Grip.TOGGLE if action == "toggle" else mic.Grip.COMMAND
+            self.handle(mic.Start(next(self._numbers), anyio.current_time(), grip))
+
+    async def finish(self) -> None:
+        """Take no more holds, and return when all that was said has been typed."""
+        self.stopping = True
+        self.handle(mic.Stop())
+        await self.feedback.changes.until(lambda: not self.dictations.pending)
+
+    def handle(self, event: mic.Event) -> None:
+        self.state, effects = mic.step(self.state, event)
+        for effect in effects:
+            match effect:
+                case mic.Open(number):
+                    self._open(Clip(number))
+                case mic.Close(number, fate, cue):
+                    clip = self._clips.pop(number)
+                    clip.release(fate)
+                    self._tasks.start_soon(self._close, clip, cue)
+                case mic.Play(cue):
+                    self.feedback.cue(cue)
+                case mic.Tell(fault):
+                    self.feedback.tell(fault)
+        if effects:
+            self.feedback.changes.announce()
+
+    def _on_input(self, happened: Input) -> None:
+        now = anyio.current_time()
+        match happened:
+            case Input.HOTKEY_DOWN if not self.stopping:
+                self.handle(mic.Pressed(next(self._numbers), now, self._settings.hotkey.latch))
+            case Input.HOTKEY_UP:
+                self.handle(mic.Released(now))
+            case Input.SHIFT | Input.OTHER:
+                self.typist.user_acted()
+                self.handle(mic.OtherInput(now, is_shift=happened is Input.SHIFT))
+
+    def _open(self, clip: Clip) -> None:
+        self._clips[clip.number] = clip
+        self.feedback.notice = None
+        self.capture.start(clip)
+        self.dictations.add(clip)
+        self._tasks.start_soon(self.dictations.deliver, clip)
+        self._tasks.start_soon(self._keep_time, clip)
+        self._tasks.start_soon(self._notice_if_muted, clip)
+
+    async def _keep_time(self, clip: Clip) -> None:
+        limit_s = self._settings.audio.max_record_seconds
+        for wait_s, event in (
+            (mic.SHORTCUT_S, mic.NoShortcut(clip.number)),
+            (limit_s - mic.SHORTCUT_S, mic.TimeUp(clip.number)),
+        ):
+            with anyio.move_on_after(wait_s):
+                await clip.changes.until(lambda: clip.fate)
+            self.handle(event)
+
+    async def _notice_if_muted(self, clip: Clip) -> None:
+        await clip.changes.until(lambda: clip.ended or clip.seconds >= MUTED_AFTER_S)
+        if clip.all_zero and clip.seconds >= SHORTEST_MUTED_S and clip.fate is not mic.Fate.DROP:
+            self.feedback.tell(Fault.MICROPHONE_MUTED)
+
+    async def _close(self, clip: Clip, cue: mic.Cue | None) -> None:
+        def fell_quiet() -> bool:
+            return clip.ended or clip.stream.quiet_after_speech >= QUIET_ENOUGH
+
+        if clip.fate is mic.Fate.TYPE:
+            with anyio.move_on_after(LONGEST_TAIL_S):
+                await clip.changes.until(fell_quiet)
+        self.capture.stop(clip)
+        if cue and not self.holding:
+            self.feedback.cue(cue)

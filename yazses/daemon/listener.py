@@ -1,0 +1,45 @@
+"""The resident model, and the queue of clips that wait for it."""
+
+import ctypes
+
+import anyio
+from anyio import to_thread
+
+from yazses.config.schema import Stt
+from yazses.core.microphone import Fate
+from yazses.daemon.clip import Clip
+from yazses.daemon.feedback import Feedback
+from yazses.daemon.recognition import Recognition
+from yazses.speech.loading import load_recognizer
+from yazses.speech.recognizer import Recognizer
+from yazses.speech.stream import Transcript
+
+
+class Listener:
+    def __init__(self, settings: Stt, feedback: Feedback) -> None:
+        self._settings = settings
+        self._feedback = feedback
+        self._turn = anyio.Lock()
+        self.recognizer: Recognizer | None = None
+
+    async def load(self) -> None:
+        self.recognizer = await to_thread.run_sync(
+            load_recognizer, self._settings, abandon_on_cancel=True
+        )
+        return_free_memory()
+        self._feedback.changes.announce()
+
+    async def words(self, clip: Clip) -> str:
+        """What was said in `clip`, once it has ended. A clip may begin before the model is in."""
+        async with self._turn:
+            while not self.recognizer:
+                await self._feedback.changes.next()
+            transcript = Transcript(self._settings.language)
+            await Recognition(clip, transcript, self.recognizer, self._feedback).run()
+        return "" if clip.fate is Fate.DROP else transcript.text
+
+
+def return_free_memory() -> None:
+    """glibc keeps what a model's loading freed: some hundreds of megabytes."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

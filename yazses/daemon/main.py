@@ -1,0 +1,50 @@
+"""Start the daemon's parts, and stop them in order."""
+
+import logging
+import signal
+
+import anyio
+
+from yazses import __version__, paths
+from yazses.config.schema import Settings
+from yazses.daemon.coordinator import Coordinator
+from yazses.daemon.methods import DictationMethods
+from yazses.daemon.server import Server
+
+log = logging.getLogger(__name__)
+
+
+async def serve(settings: Settings) -> None:
+    """Run until a signal. The caller holds the instance lock."""
+    log.info("YazSes %s is starting", __version__)
+    try:
+        with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
+            async with anyio.create_task_group() as tasks:
+                parts = Coordinator(settings, tasks)
+                server = Server(DictationMethods(settings, parts).table())
+                socket = await server.listen(paths.socket_file())
+                tasks.start_soon(socket.serve, server.serve)
+                tasks.start_soon(_start, parts)
+                await anext(signals)
+                log.info("stopping once all that was said is typed; another signal stops at once")
+                tasks.start_soon(_finish, parts, tasks.cancel_scope)
+                await anext(signals)
+                tasks.cancel_scope.cancel()
+    finally:
+        paths.socket_file().unlink(missing_ok=True)
+    log.info("stopped")
+
+
+async def _start(parts: Coordinator) -> None:
+    """Devices come before the model, so that a status past `loading` tells what is missing."""
+    await parts.capture.check()
+    await parts.desk.check()
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(parts.capture.run)
+        tasks.start_soon(parts.desk.run)
+        await parts.listener.load()
+
+
+async def _finish(parts: Coordinator, everything: anyio.CancelScope) -> None:
+    await parts.finish()
+    everything.cancel()

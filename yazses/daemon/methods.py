@@ -1,0 +1,78 @@
+"""What each socket method does."""
+
+import os
+
+from yazses import __version__, wire
+from yazses.config.schema import Settings
+from yazses.daemon.coordinator import Coordinator
+from yazses.daemon.server import Methods, Update
+
+
+class DictationMethods:
+    def __init__(self, settings: Settings, parts: Coordinator) -> None:
+        self._settings = settings
+        self._parts = parts
+
+    def table(self) -> Methods:
+        return {
+            wire.GetStatus: self.status,
+            wire.Follow: self.follow,
+            wire.Record: self.record,
+            wire.Last: self.last,
+            wire.Inject: self.inject,
+            wire.Attach: self.attach,
+        }
+
+    async def status(self, call: wire.GetStatus, update: Update) -> wire.Status:
+        return self._status()
+
+    async def follow(self, call: wire.Follow, update: Update) -> None:
+        shown = None
+        while True:
+            if (status := self._status()) == shown:
+                await self._parts.feedback.changes.next()
+            else:
+                await update(shown := status)
+
+    async def record(self, call: wire.Record, update: Update) -> wire.Status:
+        self._parts.record(call.action)
+        return self._status()
+
+    async def last(self, call: wire.Last, update: Update) -> wire.Dictation:
+        dictation = self._parts.dictations.latest(call.n)
+        if call.type:
+            await self._type(dictation.text)
+            dictation.typed = True
+        return dictation
+
+    async def inject(self, call: wire.Inject, update: Update) -> wire.Done:
+        await self._type(call.text)
+        return wire.Done()
+
+    async def attach(self, call: wire.Attach, update: Update) -> wire.Status:
+        await self._parts.desk.attach(call.environment)
+        return self._status()
+
+    async def _type(self, text: str) -> None:
+        await self._parts.typist.type(text, await self._parts.desk.focus())
+
+    def _status(self) -> wire.Status:
+        feedback = self._parts.feedback
+        return wire.Status(
+            state=self._state(),
+            pending=self._parts.dictations.pending,
+            held_enter=False,
+            model=self._settings.stt.model,
+            pid=os.getpid(),
+            hotkey=self._settings.hotkey.key,
+            missing=[wire.Notice.of(fault) for fault in feedback.missing.values()],
+            notice=wire.Notice.of(feedback.notice) if feedback.notice else None,
+            version=__version__,
+        )
+
+    def _state(self) -> wire.StateName:
+        if self._parts.holding:
+            return "holding"
+        if not self._parts.listener.recognizer:
+            return "loading"
+        return "decoding" if self._parts.dictations.pending else "idle"

@@ -1,0 +1,150 @@
+"""The socket: lines in, lines out. Each connection has its own task, so none can hold up another."""
+
+import contextlib
+import logging
+import os
+import select
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import anyio
+import msgspec
+from anyio.abc import SocketAttribute, SocketListener, SocketStream
+
+from yazses import wire
+from yazses.client import peer_uid
+from yazses.core.faults import Fault, YazsesError
+
+log = logging.getLogger(__name__)
+
+MAX_CLIENTS = 256
+
+Update = Callable[[object], Awaitable[None]]
+Handler = Callable[[Any, Update], Awaitable[object]]
+Methods = Mapping[type[wire.Call], Handler]
+
+_GONE = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
+
+
+class Server:
+    def __init__(self, methods: Methods) -> None:
+        self._methods = {call.method: (call, handler) for call, handler in methods.items()}
+        self._clients = 0
+
+    @staticmethod
+    async def listen(path: Path) -> SocketListener:
+        """Replaces any socket at `path`: hold the instance lock first."""
+        path.unlink(missing_ok=True)
+        listening = socket.socket(socket.AF_UNIX)
+        os.fchmod(listening.fileno(), 0o600)  # Linux gives the file this mode as it is made.
+        listening.bind(str(path))
+        listening.listen(MAX_CLIENTS)
+        return await SocketListener.from_socket(listening)
+
+    async def serve(self, stream: SocketStream) -> None:
+        self._clients += 1
+        try:
+            with contextlib.suppress(*_GONE):
+                async with stream:
+                    await self._converse(stream)
+        finally:
+            self._clients -= 1
+
+    async def _converse(self, stream: SocketStream) -> None:
+        if peer_uid(stream.extra(SocketAttribute.raw_socket)) != os.getuid():
+            log.warning("refused a connection from another user")
+            return
+        if self._clients > MAX_CLIENTS:
+            await _send(stream, _failure(None, Fault.TOO_MANY_CLIENTS))
+            return
+        async for line in _lines(stream):
+            if reply := await self._answer(line, stream):
+                await _send(stream, reply)
+
+    async def _answer(self, line: bytes | None, stream: SocketStream) -> wire.Message | None:
+        try:
+            request = parse_request(line)
+        except YazsesError as error:
+            return _failure(None, error.fault)
+        reply = None
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_cancel_at_hang_up, stream, tasks.cancel_scope)
+            reply = await self._dispatch(request, stream)
+            tasks.cancel_scope.cancel()
+        return None if request.id is msgspec.UNSET else reply
+
+    async def _dispatch(self, request: wire.Request, stream: SocketStream) -> wire.Message:
+        async def update(value: object) -> None:
+            with contextlib.suppress(*_GONE):
+                await _send(stream, wire.Message(method="update", params=value))
+
+        try:
+            if request.protocol > wire.PROTOCOL:
+                raise YazsesError(Fault.NEWER_PROTOCOL)
+            if request.method not in self._methods:
+                raise YazsesError(Fault.UNKNOWN_METHOD)
+            kind, handler = self._methods[request.method]
+            result = await handler(parse_call(request, kind), update)
+        except YazsesError as error:
+            if error.detail:
+                log.warning("%s: %s", request.method, error)
+            return _failure(request.id, error.fault)
+        except Exception:
+            log.exception("%s failed", request.method)
+            return _failure(request.id, Fault.INTERNAL)
+        return wire.Message(id=request.id, result=result)
+
+
+def parse_request(line: bytes | None) -> wire.Request:
+    if line is None:
+        raise YazsesError(Fault.LINE_TOO_LONG)
+    try:
+        return msgspec.json.decode(msgspec.json.decode(line, type=msgspec.Raw), type=wire.Request)
+    except msgspec.ValidationError as error:
+        raise YazsesError(Fault.INVALID_REQUEST) from error
+    except (ValueError, RecursionError) as error:
+        raise YazsesError(Fault.PARSE_ERROR) from error
+
+
+def parse_call(request: wire.Request, kind: type[wire.Call]) -> wire.Call:
+    params = bytes(request.params)
+    try:
+        return msgspec.json.decode(b"{}" if params in (b"null", b"[]") else params, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise YazsesError(Fault.INVALID_PARAMS) from error
+
+
+async def _lines(stream: SocketStream) -> AsyncIterator[bytes | None]:
+    """None stands for a line that is too long. It comes at once; the rest of that line is skipped."""
+    line: bytearray | None = bytearray()
+    async for data in stream:
+        for index, part in enumerate(data.split(b"\n")):
+            if index:
+                if line and line.strip():
+                    yield bytes(line)
+                line = bytearray()
+            if line is not None:
+                line += part
+                if len(line) > wire.MAX_LINE_BYTES:
+                    line = None
+                    yield None
+    if line and line.strip():
+        yield bytes(line)
+
+
+async def _cancel_at_hang_up(stream: SocketStream, scope: anyio.CancelScope) -> None:
+    """A client that only stops writing, as `socat` does, still gets its reply."""
+    with select.epoll() as watch:
+        watch.register(stream.extra(SocketAttribute.raw_socket), select.EPOLLHUP)
+        await anyio.wait_readable(watch.fileno())
+    scope.cancel()
+
+
+async def _send(stream: SocketStream, message: wire.Message) -> None:
+    await stream.send(msgspec.json.encode(message) + b"\n")
+
+
+def _failure(request_id: wire.RequestId | msgspec.UnsetType, fault: Fault) -> wire.Message:
+    return wire.Message(id=request_id, error=wire.Error.of(fault))

@@ -1,0 +1,1 @@
+"""The devices and services of a desktop. Back ends hold no policy."""

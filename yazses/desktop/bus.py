@@ -1,0 +1,46 @@
+"""The two things asked of the session's D-Bus: to show a notification, and where the display is."""
+
+import html
+import os
+from typing import Any
+
+from jeepney import DBusAddress, DBusErrorResponse, Message, Properties, new_method_call
+from jeepney.io.blocking import open_dbus_connection
+from jeepney.wrappers import unwrap_msg
+
+from yazses import paths
+
+TIMEOUT_S = 2
+NOTIFICATIONS = DBusAddress(
+    "/org/freedesktop/Notifications",
+    "org.freedesktop.Notifications",
+    "org.freedesktop.Notifications",
+)
+SYSTEMD = DBusAddress(
+    "/org/freedesktop/systemd1", "org.freedesktop.systemd1", "org.freedesktop.systemd1.Manager"
+)
+
+
+def notify(title: str, body: str) -> bool:
+    """Whether it was shown. Servers read markup in the body, so that is escaped."""
+    hints = {"transient": ("b", True)}
+    arguments = ("YazSes", 0, "audio-input-microphone", title, html.escape(body, quote=False))
+    call = new_method_call(NOTIFICATIONS, "Notify", "susssasa{sv}i", (*arguments, [], hints, -1))
+    return _ask(call) is not None
+
+
+def session_environment() -> dict[str, str]:
+    """What the desktop told the user's systemd when it came up; empty without one."""
+    if (reply := _ask(Properties(SYSTEMD).get("Environment"))) is None:
+        return {}
+    [(_signature, assignments)] = reply
+    return dict(assignment.split("=", 1) for assignment in assignments)
+
+
+def _ask(call: Message) -> Any:
+    usual = f"unix:path={paths.runtime_dir().parent / 'bus'}"
+    try:
+        with open_dbus_connection(os.environ.get("DBUS_SESSION_BUS_ADDRESS", usual)) as bus:
+            return unwrap_msg(bus.send_and_get_reply(call, timeout=TIMEOUT_S))
+    except (OSError, ValueError, RuntimeError, DBusErrorResponse):
+        return None

@@ -1,0 +1,48 @@
+"""What the daemon needs from a desktop's keyboard, whatever the desktop."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import Protocol
+
+from msgspec import Struct
+
+from yazses.core.actions import Stroke, Target
+
+
+class Input(Enum):
+    """All that is ever learnt of the user's keys: which key it was stays in the back end."""
+
+    HOTKEY_DOWN = auto()
+    HOTKEY_UP = auto()
+    SHIFT = auto()
+    OTHER = auto()
+    """Any other key, or a click."""
+
+
+OnInput = Callable[[Input], None]
+"""Called on a back end's own thread; never for auto-repeat, nor for keys that we sent."""
+
+
+class Obstacle(Enum):
+    KEY_HELD = auto()
+    FOCUS_MOVED = auto()
+
+
+class Sent(Struct, frozen=True):
+    count: int
+    """Exactly this many strokes reached the window."""
+    obstacle: Obstacle | None = None
+
+
+class Keyboard(Protocol):
+    """Every method blocks, and is called on one thread at a time."""
+
+    def focus(self) -> Target: ...
+
+    def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
+        """Send as many of the first strokes as can safely go in a few milliseconds."""
+
+    def maintain(self) -> None:
+        """Called every few seconds. Raises once the desktop is gone."""
+
+    def close(self) -> None: ...

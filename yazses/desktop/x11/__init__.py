@@ -1,0 +1,1 @@
+"""The hotkey and the keyboard on X11."""

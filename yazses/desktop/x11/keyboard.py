@@ -1,0 +1,176 @@
+"""Type through XTEST, in chunks that the user's own keys cannot corrupt.
+
+Checking for held modifiers is not enough: the user may press Ctrl just after the check, and `m`
+would arrive as Enter. So for the length of a chunk we hold a freezing grab on every modifier key.
+Such a press then diverts itself and all later keys to us, inside the X server, and we count how
+many of ours to send again.
+"""
+
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from Xlib import X, error
+from Xlib.display import Display
+
+from yazses.core.actions import Stroke, Target
+from yazses.core.faults import Fault, YazsesError
+from yazses.desktop.keyboard import Obstacle, OnInput, Sent
+from yazses.desktop.x11.keymap import REBIND_AFTER_S, Keymap
+from yazses.desktop.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
+from yazses.desktop.x11.xkb import Xkb
+
+CHUNK = 64
+KEYMAP_FRESH_S = 0.05
+LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
+
+
+class X11Keyboard:
+    def __init__(self, hotkey: str, on_input: OnInput) -> None:
+        try:
+            self._display = display = Display()
+            from yazses.desktop.x11.hotkey import Listener
+        except (error.DisplayError, error.ConnectionClosedError, ImportError, OSError) as cause:
+            raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
+        display.set_error_handler(lambda *_: None)  # A grab may lose to another program's.
+        self._xkb, self._keymap = Xkb(display), Keymap(display)
+        self._keymap_read_at = 0.0
+
+        self._hotkeys = self._keymap.keycodes(hotkey_keysyms(hotkey))
+        if not self._hotkeys:
+            display.close()
+            raise YazsesError(Fault.NO_HOTKEY)
+        repeats = not self._hotkeys & self._modifier_keys()
+        if repeats:  # Held, such a key would flood the window.
+            for code, locks in product(self._hotkeys, LOCK_STATES):
+                self._root.grab_key(code, locks, False, X.GrabModeAsync, X.GrabModeAsync)
+        self._listener = Listener(self._hotkeys, self._keymap.keycodes(SHIFTS), repeats, on_input)
+        self._listener.start()
+        self._listener.wait()
+        display.sync()
+
+    def focus(self) -> Target:
+        window = self._focused()
+        return Target(window.id, _application(window))
+
+    def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
+        with self._server_to_ourselves():
+            window = self._focused()
+            if window.id != target.window:
+                return Sent(0, Obstacle.FOCUS_MOVED)
+            self._refresh_keymap()
+            count = self._keymap.provide(keysym(stroke.key) for stroke in strokes[:CHUNK])
+            chords = [self._chord(stroke) for stroke in strokes[:count]]
+            sent = self._send_guarded(chords, window)
+        if not count:
+            time.sleep(REBIND_AFTER_S / 4)
+        return sent
+
+    def maintain(self) -> None:
+        self._keymap.restore()
+        self._presses()  # Those of a grabbed hotkey pile up.
+        if not self._listener.is_alive():
+            raise YazsesError(Fault.NO_DISPLAY, "The key listener stopped.")
+
+    def close(self) -> None:
+        with contextlib.suppress(error.ConnectionClosedError, OSError):
+            self._keymap.restore(now=True)
+            self._display.close()
+        with contextlib.suppress(error.ConnectionClosedError, OSError, AttributeError):
+            self._listener.stop()
+
+    @contextlib.contextmanager
+    def _server_to_ourselves(self) -> Iterator[None]:
+        """No other program can move the focus meanwhile."""
+        self._display.grab_server()
+        try:
+            yield
+        finally:
+            self._display.ungrab_server()
+            self._display.flush()
+
+    def _send_guarded(self, chords: list[list[int]], window: Any) -> Sent:
+        ours = {code for chord in chords for code in chord}
+        with self._diverting(self._modifier_keys() - ours, window) as diverted:
+            held, locked, layout = self._xkb.state()
+            if held or self._any_down(self._hotkeys | ours):
+                return Sent(0, Obstacle.KEY_HELD)
+            self._xkb.lock(locked & X.Mod2Mask, 0)  # Only Num Lock changes no letter.
+            for chord in chords:
+                self._press(chord)
+            self._xkb.lock(locked, layout)
+        lost = sum(code in {chord[-1] for chord in chords} for code in diverted)
+        return Sent(max(0, len(chords) - lost), Obstacle.KEY_HELD if lost else None)
+
+    @contextlib.contextmanager
+    def _diverting(self, triggers: set[int], window: Any) -> Iterator[list[int]]:
+        """The list ends up with the keycodes that came to us instead of the window."""
+        self._presses()
+        for code in triggers:
+            window.grab_key(code, X.AnyModifier, False, X.GrabModeAsync, X.GrabModeSync)
+        diverted: list[int] = []
+        try:
+            yield diverted
+        finally:
+            for code in triggers:
+                window.ungrab_key(code, X.AnyModifier)
+            diverted += self._presses()
+            if triggers.intersection(diverted):
+                # An explicit grab outlasts the trigger's release, so all that froze comes here.
+                self._root.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+                self._display.ungrab_keyboard(X.CurrentTime)
+                diverted += self._presses()
+
+    def _presses(self) -> list[int]:
+        self._display.sync()
+        events = [self._display.next_event() for _ in range(self._display.pending_events())]
+        return [event.detail for event in events if event.type == X.KeyPress]
+
+    def _press(self, chord: list[int]) -> None:
+        for kind, codes in ((X.KeyPress, chord), (X.KeyRelease, chord[::-1])):
+            for code in codes:
+                self._listener.expect(kind, code)
+                self._display.xtest_fake_input(kind, code)
+
+    def _chord(self, stroke: Stroke) -> list[int]:
+        code, shifted = self._keymap.place(keysym(stroke.key))
+        names = dict.fromkeys((*stroke.modifiers, "shift") if shifted else stroke.modifiers)
+        return [*(self._keymap.place(keysym(name))[0] for name in names), code]
+
+    def _refresh_keymap(self) -> None:
+        if time.monotonic() - self._keymap_read_at > KEYMAP_FRESH_S:
+            # XTEST's keyboard may have a layout of its own, which shows only after its first event.
+            for code in self._keymap.unused()[:1]:
+                self._display.xtest_fake_input(X.KeyRelease, code)
+            self._keymap.refresh()
+            self._keymap_read_at = time.monotonic()
+
+    @property
+    def _root(self) -> Any:
+        return self._display.screen().root
+
+    def _focused(self) -> Any:
+        window = self._display.get_input_focus().focus
+        if not isinstance(window, int):
+            return window
+        # With no window manager, keys go to the window under the pointer.
+        return (window == X.PointerRoot and self._root.query_pointer().child) or self._root
+
+    def _modifier_keys(self) -> set[int]:
+        return {code for codes in self._display.get_modifier_mapping() for code in codes if code}
+
+    def _any_down(self, codes: set[int]) -> bool:
+        bits = self._display.query_keymap()
+        return any(bits[code // 8] >> code % 8 & 1 for code in codes)
+
+
+def _application(window: Any) -> str:
+    """Some toolkits focus a nameless child of their window."""
+    with contextlib.suppress(error.XError):
+        while window:
+            if names := window.get_wm_class():
+                return str(names[1]).lower()
+            window = window.query_tree().parent
+    return ""

@@ -1,0 +1,58 @@
+"""The three XKB requests that typing needs, which python-xlib lacks. Layouts: X11's `XKBproto.h`."""
+
+from Xlib.display import Display
+from Xlib.protocol import rq
+
+CORE_KEYBOARD = 0x100
+
+
+class _UseExtension(rq.ReplyRequest):  # type: ignore[misc]
+    _request = rq.Struct(
+        rq.Card8("opcode"), rq.Opcode(0), rq.RequestLength(), rq.Card16("major"), rq.Card16("minor")
+    )
+    _reply = rq.Struct(
+        rq.ReplyCode(), rq.Bool("supported"), rq.Card16("sequence_number"), rq.ReplyLength(),
+        rq.Pad(24),
+    )  # fmt: skip
+
+
+class _GetState(rq.ReplyRequest):  # type: ignore[misc]
+    _request = rq.Struct(
+        rq.Card8("opcode"), rq.Opcode(4), rq.RequestLength(), rq.Card16("device"), rq.Pad(2)
+    )
+    _reply = rq.Struct(
+        rq.ReplyCode(), rq.Card8("device"), rq.Card16("sequence_number"), rq.ReplyLength(),
+        rq.Card8("mods"), rq.Card8("base_mods"), rq.Card8("latched_mods"), rq.Card8("locked_mods"),
+        rq.Card8("group"), rq.Card8("locked_group"), rq.Pad(18),
+    )  # fmt: skip
+
+
+class _LatchLockState(rq.Request):  # type: ignore[misc]
+    _request = rq.Struct(
+        rq.Card8("opcode"), rq.Opcode(5), rq.RequestLength(), rq.Card16("device"),
+        rq.Card8("affected_mods"), rq.Card8("locked_mods"),
+        rq.Bool("lock_group"), rq.Card8("locked_group"), rq.Pad(6),
+    )  # fmt: skip
+
+
+class Xkb:
+    def __init__(self, display: Display) -> None:
+        opcode = display.query_extension("XKEYBOARD").major_opcode
+        self._where = {"display": display.display, "opcode": opcode}
+        _UseExtension(**self._where, major=1, minor=0)
+
+    def state(self) -> tuple[int, int, int]:
+        """The modifiers that are held or latched, those that are locked, and the locked layout."""
+        state = _GetState(**self._where, device=CORE_KEYBOARD)
+        return state.base_mods | state.latched_mods, state.locked_mods, state.locked_group
+
+    def lock(self, modifiers: int, layout: int) -> None:
+        """Set Caps Lock and its like, and the layout, without pressing a key."""
+        _LatchLockState(
+            **self._where,
+            device=CORE_KEYBOARD,
+            affected_mods=0xFF,
+            locked_mods=modifiers,
+            lock_group=True,
+            locked_group=layout,
+        )

@@ -1,0 +1,58 @@
+"""Where YazSes keeps things, after the XDG base directory specification."""
+
+import os
+import stat
+from pathlib import Path
+
+from yazses.core.faults import Fault, YazsesError
+
+
+def config_file() -> Path:
+    return config_dir() / "config.toml"
+
+
+def config_dir() -> Path:
+    return _base("XDG_CONFIG_HOME", ".config")
+
+
+def state_dir() -> Path:
+    return _base("XDG_STATE_HOME", ".local/state")
+
+
+def log_file() -> Path:
+    return state_dir() / "daemon.log"
+
+
+def models_dir() -> Path:
+    return _base("XDG_DATA_HOME", ".local/share") / "models"
+
+
+def socket_file() -> Path:
+    return runtime_dir() / "daemon.sock"
+
+
+def runtime_dir() -> Path:
+    """The socket's folder. MCP hosts strip `XDG_RUNTIME_DIR`, so its usual value is tried too."""
+    if named := _absolute("XDG_RUNTIME_DIR"):
+        return named / "yazses"
+    usual = Path(f"/run/user/{os.getuid()}")
+    return usual / "yazses" if usual.is_dir() else Path(f"/tmp/yazses-{os.getuid()}")
+
+
+def make_private(folder: Path) -> Path:
+    """Create `folder` with mode 0700, or tighten it; refuse a link or another user's folder."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    found = folder.lstat()
+    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid():
+        raise YazsesError(Fault.UNSAFE_FOLDER, f"{folder} is a link or belongs to another user.")
+    folder.chmod(0o700)
+    return folder
+
+
+def _base(variable: str, under_home: str) -> Path:
+    return (_absolute(variable) or Path.home() / under_home) / "yazses"
+
+
+def _absolute(variable: str) -> Path | None:
+    path = Path(os.environ.get(variable, ""))
+    return path if path.is_absolute() else None

@@ -1,0 +1,1 @@
+"""Sound in, words out: models, voice detection, decoding and media files."""

@@ -1,0 +1,48 @@
+"""Load a model on the best device that works, and prove it with a first decode."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+
+from yazses.config.schema import Stt
+from yazses.core.faults import Fault, YazsesError
+from yazses.speech import models
+from yazses.speech.audio import RATE
+from yazses.speech.recognizer import Hint, Interrupt, Recognizer
+from yazses.speech.whisper.fast import FastWhisper
+from yazses.speech.whisper.stock import StockWhisper
+
+log = logging.getLogger(__name__)
+
+
+def load_recognizer(settings: Stt) -> Recognizer:
+    folder = models.ensure(settings.model)
+    if settings.device == "cuda" or (settings.device == "auto" and _has_gpu()):
+        try:
+            return _warmed(lambda: StockWhisper(folder, "cuda"), settings, "CUDA")
+        except (RuntimeError, ValueError) as error:  # Often only the first decode finds out.
+            log.warning("CUDA does not work (%s); using the CPU", error)
+    return _on_cpu(folder, settings)
+
+
+def _on_cpu(folder: Path, settings: Stt) -> Recognizer:
+    try:
+        return _warmed(lambda: FastWhisper(folder), settings, "the CPU")
+    except YazsesError:
+        raise
+    except Exception as error:  # A damaged file can fail in any of four libraries.
+        raise YazsesError(Fault.BAD_MODEL, f"{folder}: {error}.") from error
+
+
+def _has_gpu() -> bool:
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def _warmed(load: Callable[[], Recognizer], settings: Stt, device: str) -> Recognizer:
+    recognizer = load()
+    recognizer.read(np.zeros(RATE, np.float32), Hint(language=settings.language), Interrupt())
+    log.info("model %s is ready on %s", settings.model, device)
+    return recognizer

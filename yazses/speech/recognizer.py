@@ -1,0 +1,40 @@
+"""What every recogniser offers. Another model is one more class with this one method."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from msgspec import Struct
+
+from yazses.core.evidence import Reading
+from yazses.speech.audio import Audio
+
+
+class Hint(Struct, frozen=True):
+    before: str = ""
+    """What was said just before, so that case and spelling carry on."""
+    draft: str = ""
+    """A reading of the start of the same audio. It may save time; it never changes the result."""
+    language: str = "auto"
+    likely: str = ""
+    """Things that this phrase may well be, to settle a doubtful reading."""
+
+
+class Interrupted(Exception):
+    """The reading was no longer wanted."""
+
+
+class Interrupt:
+    """Lets another thread abandon a reading."""
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self.on_set: Callable[[], None] = lambda: None
+
+    def set(self) -> None:
+        self.is_set = True
+        self.on_set()
+
+
+class Recognizer(Protocol):
+    def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
+        """Decode one phrase of under 30 s. May raise `Interrupted` once `interrupt` is set."""

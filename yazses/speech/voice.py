@@ -1,0 +1,63 @@
+"""Text to speech with Kokoro. It is an extra, because its phonemizer is under the GPL."""
+
+import importlib.util
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from yazses.config.schema import Tts
+from yazses.core.faults import Fault, YazsesError
+from yazses.speech import models
+from yazses.speech.audio import Audio
+from yazses.speech.catalogue import KOKORO
+
+RATE = 24_000
+STYLE_SIZE = 256
+ACCENTS = {
+    "a": "en-us", "b": "en-gb", "e": "es", "f": "fr-fr", "h": "hi", "i": "it", "j": "ja",
+    "p": "pt-br", "z": "cmn",
+}  # fmt: skip
+"""By the first letter of a voice's name."""
+
+_SENTENCE_END = re.compile(r"(?<=[.!?:;])\s+|(?<=[。！？])")
+_PAUSE = np.zeros(RATE // 6, np.float32)
+
+
+class Voice:
+    def __init__(self, settings: Tts) -> None:
+        model, self._style = voice_files(settings)
+        self._accent = ACCENTS[settings.voice[0]]
+
+        from kokoro_onnx import Kokoro
+
+        with tempfile.NamedTemporaryFile(suffix=".npy") as styles:  # It insists on a NumPy file.
+            np.save(styles.name, self._style)
+            self._kokoro = Kokoro(str(model), styles.name)
+
+    def speak(self, text: str) -> Iterator[Audio]:
+        """Sound at `RATE`, a sentence at a time, so that the first can play early."""
+        for sentence in _SENTENCE_END.split(text):
+            if any(character.isalnum() for character in sentence):
+                sound, _rate = self._kokoro.create(sentence, self._style, lang=self._accent)
+                yield np.concatenate([sound, _PAUSE])
+
+
+def voice_files(settings: Tts) -> tuple[Path, Audio]:
+    """Kokoro's model and the chosen voice, fetched on first use."""
+    if not importlib.util.find_spec("kokoro_onnx"):
+        raise YazsesError(Fault.NO_VOICE_EXTRA)
+    name = f"{settings.voice}.bin"
+    if settings.voices_path:
+        file = Path(settings.voices_path).expanduser() / name
+    else:
+        file = models.ensure_file(f"kokoro-{settings.voice}", KOKORO, f"voices/{name}")
+    try:
+        style = np.fromfile(file, np.float32).reshape(-1, 1, STYLE_SIZE)
+        if not len(style):
+            raise ValueError("the file is empty")
+    except (OSError, ValueError) as error:
+        raise YazsesError(Fault.NO_VOICE_FILE, f"{file}: {error}.") from error
+    return models.ensure_file("kokoro", KOKORO, "onnx/model.onnx"), style

@@ -1,0 +1,154 @@
+"""Whisper's encoder and decoder as ONNX graphs, built from its weights when the model loads.
+
+They differ from the usual export in two ways. The encoder takes any set of positions, each with
+an attention bias, which is what `window.py` needs. The decoder takes any number of tokens on top
+of its cache, so that a whole draft can be checked in one pass. There is no batch dimension.
+"""
+
+from itertools import count
+from typing import Any
+
+import numpy as np
+from onnx import GraphProto, TensorProto, helper, numpy_helper
+
+from yazses.speech.whisper.weights import Tensor, Weights
+
+CONTRIB = "com.microsoft"
+HEAD_SIZE = 64
+
+
+def encoder_graph(weights: Weights) -> bytes:
+    """`mel`, `rows`, `positions` and `bias` in; each decoder layer's keys and values out."""
+    graph = _Graph(weights)
+    mel, bias = graph.input("mel"), graph.input("bias")
+    rows, positions = (graph.input(name, TensorProto.INT64) for name in ("rows", "positions"))
+
+    x = graph.convolve(graph.convolve(mel, "encoder/conv1", 1), "encoder/conv2", 2)
+    x = graph.op("Transpose", graph.op("Squeeze", x, np.array([0])))
+    encodings = weights.floats("encoder/position_encodings/encodings")
+    x = graph.op("Add", graph.op("Gather", x, rows), graph.op("Gather", encodings, positions))
+    for layer in weights.layers("encoder"):
+        query, key, value = graph.project(x, f"{layer}/self_attention")
+        attended = graph.attend(query, graph.keys(key), graph.heads(value), bias)
+        x = graph.op("Add", x, graph.linear(attended, f"{layer}/self_attention/linear_1"))
+        x = graph.feed_forward(x, layer)
+
+    x = graph.norm(x, "encoder/layer_norm")
+    for index, layer in enumerate(weights.layers("decoder")):
+        key, value = graph.split(graph.linear(x, f"{layer}/attention/linear_1"), 2)
+        graph.output(f"audio_keys_{index}", graph.keys(key))
+        graph.output(f"audio_values_{index}", graph.heads(value))
+    return graph.serialize()
+
+
+def decoder_graph(weights: Weights) -> bytes:
+    """Embedded tokens and both caches in; logits of the `wanted` rows and the new cache out."""
+    graph = _Graph(weights)
+    x, mask, bias = graph.input("embedded"), graph.input("mask"), graph.input("bias")
+    for index, layer in enumerate(weights.layers("decoder")):
+        query, key, value = graph.project(x, f"{layer}/self_attention")
+        keys = graph.op("Concat", graph.input(f"keys_{index}"), graph.keys(key), axis=2)
+        values = graph.op("Concat", graph.input(f"values_{index}"), graph.heads(value), axis=1)
+        graph.output(f"new_keys_{index}", keys)
+        graph.output(f"new_values_{index}", values)
+        attended = graph.attend(query, keys, values, mask)
+        x = graph.op("Add", x, graph.linear(attended, f"{layer}/self_attention/linear_1"))
+
+        cross = f"{layer}/attention"
+        query = graph.linear(graph.norm(x, f"{cross}/layer_norm"), f"{cross}/linear_0")
+        keys, values = graph.input(f"audio_keys_{index}"), graph.input(f"audio_values_{index}")
+        attended = graph.attend(query, keys, values, bias)
+        x = graph.op("Add", x, graph.linear(attended, f"{cross}/linear_2"))
+        x = graph.feed_forward(x, layer)
+
+    x = graph.op("Gather", x, graph.input("wanted", TensorProto.INT64))
+    graph.output("logits", graph.linear(graph.norm(x, "decoder/layer_norm"), "decoder/projection"))
+    return graph.serialize()
+
+
+class _Graph:
+    """Appends nodes. Values are passed by name; an array becomes a constant."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
+        self._heads = weights.integer("encoder/num_heads")
+        self._names = (f"v{number}" for number in count())
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(CONTRIB, 1)]
+        self._model = helper.make_model(GraphProto(name="whisper"), opset_imports=opsets)
+        self._model.ir_version = 9
+        self._graph = self._model.graph
+
+    def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
+        self._graph.input.append(helper.make_tensor_value_info(name, kind, None))
+        return name
+
+    def output(self, name: str, value: str) -> None:
+        self._graph.node.append(helper.make_node("Identity", [value], [name]))
+        self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+
+    def serialize(self) -> bytes:
+        return bytes(self._model.SerializeToString())
+
+    def op(self, kind: str, *inputs: str | Tensor, **attributes: Any) -> str:
+        result = next(self._names)
+        names = [self._constant(x) if isinstance(x, np.ndarray) else x for x in inputs]
+        self._graph.node.append(helper.make_node(kind, names, [result], **attributes))
+        return result
+
+    def split(self, x: str, parts: int) -> list[str]:
+        results = [next(self._names) for _ in range(parts)]
+        self._graph.node.append(helper.make_node("Split", [x], results, axis=1, num_outputs=parts))
+        return results
+
+    def linear(self, x: str, name: str) -> str:
+        """An int8 product. Each row is scaled on its own: a few have values 100 times the rest."""
+        matrix, steps = self._weights.int8(f"{name}/weight")
+        peak = self.op("ReduceMax", self.op("Abs", x), np.array([1]))
+        unit, middle = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        quantized = self.op("QuantizeLinear", self.op("Div", x, peak), unit, middle)
+        zero = np.array(0, np.int8)
+        y = self.op(
+            "MatMulIntegerToFloat", quantized, matrix.T, unit, steps, middle, zero, domain=CONTRIB
+        )
+        y = self.op("Mul", y, peak)
+        if f"{name}/bias" not in self._weights:
+            return y
+        return self.op("Add", y, self._weights.floats(f"{name}/bias"))
+
+    def norm(self, x: str, name: str) -> str:
+        gamma, beta = (self._weights.floats(f"{name}/{part}") for part in ("gamma", "beta"))
+        return self.op("LayerNormalization", x, gamma, beta)
+
+    def convolve(self, x: str, name: str, stride: int) -> str:
+        kernel, bias = (self._weights.floats(f"{name}/{part}") for part in ("weight", "bias"))
+        return self.op("Gelu", self.op("Conv", x, kernel, bias, pads=[1, 1], strides=[stride]))
+
+    def project(self, x: str, attention: str) -> list[str]:
+        """The query, key and value of a self-attention block."""
+        normed = self.norm(x, f"{attention}/layer_norm")
+        return self.split(self.linear(normed, f"{attention}/linear_0"), 3)
+
+    def heads(self, x: str, order: tuple[int, ...] = (1, 0, 2)) -> str:
+        """[time, width] as [head, time, size]."""
+        shape = np.array([-1, self._heads, HEAD_SIZE])
+        return self.op("Transpose", self.op("Reshape", x, shape), perm=order)
+
+    def keys(self, x: str) -> str:
+        """[time, width] as [head, size, time]."""
+        return self.heads(x, (1, 2, 0))
+
+    def attend(self, query: str, keys: str, values: str, bias: str) -> str:
+        scale = HEAD_SIZE**-0.5
+        scores = self.op("FusedMatMul", self.heads(query), keys, alpha=scale, domain=CONTRIB)
+        mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, bias)), values)
+        shape = np.array([-1, self._heads * HEAD_SIZE])
+        return self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), shape)
+
+    def feed_forward(self, x: str, layer: str) -> str:
+        hidden = self.linear(self.norm(x, f"{layer}/ffn/layer_norm"), f"{layer}/ffn/linear_0")
+        return self.op("Add", x, self.linear(self.op("Gelu", hidden), f"{layer}/ffn/linear_1"))
+
+    def _constant(self, array: Tensor) -> str:
+        name = next(self._names)
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
+        return name

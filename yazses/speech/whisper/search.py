@@ -1,0 +1,90 @@
+"""Greedy decoding that checks a draft many tokens at a time.
+
+One pass over thirty tokens costs as much as four passes over one. A draft token is kept only where
+it is the token that the model would have chosen, so a wrong draft costs time and nothing else.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_suppressed_tokens
+from msgspec import Struct
+
+from yazses.speech.whisper.network import Decoding
+from yazses.speech.whisper.weights import Tensor
+
+RESUMED_DRAFT = 12
+"""Tokens to propose after a miss, when another miss is likely."""
+
+
+class Found(Struct):
+    tokens: list[int] = []
+    log_chance: float = 0.0
+    """Summed over the tokens and the end mark."""
+    no_speech: float = 0.0
+    ended: bool = False
+    """The model ended the text itself."""
+
+    @property
+    def mean_log_chance(self) -> float:
+        return self.log_chance / (len(self.tokens) + 1)
+
+
+class Search:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._start, self._end = tokenizer.sot, tokenizer.eot
+        self._no_speech = tokenizer.no_speech
+        self._never = [token for token in get_suppressed_tokens(tokenizer, [-1]) if token < self._end]
+        self._never_first = [*tokenizer.encode(" "), self._end]
+
+    def run(
+        self,
+        decoding: Decoding,
+        prompt: list[int],
+        draft: list[int],
+        give_up: Callable[[list[int]], bool],
+    ) -> Found:
+        decoding.forget(decoding.length)
+        wanted = [prompt.index(self._start), *range(len(prompt) - 1, len(prompt) + len(draft))]
+        at_start, *rows = decoding.feed(prompt + draft, wanted)
+        found = Found(no_speech=float(np.exp(_log_chance(at_start, self._no_speech))))
+        proposed = draft
+        while True:
+            for index, logits in enumerate(rows):
+                token = self._choose(logits, found)
+                if found.ended or give_up(found.tokens):
+                    return found
+                if proposed[index : index + 1] != [token]:
+                    break
+            decoding.forget(len(proposed) - index)
+            proposed = _resume(draft, found.tokens)
+            rows = list(decoding.feed([token, *proposed], range(len(proposed) + 1)))
+
+    def _choose(self, logits: Tensor, found: Found) -> int:
+        logits = logits[: self._end + 1]  # Past the end mark are only special tokens.
+        logits[self._never] = -np.inf
+        if not found.tokens:
+            logits[self._never_first] = -np.inf
+        token = int(logits.argmax())
+        found.log_chance += _log_chance(logits, token)
+        if token == self._end:
+            found.ended = True
+        else:
+            found.tokens.append(token)
+        return token
+
+
+def _resume(draft: list[int], tokens: list[int]) -> list[int]:
+    """How the draft goes on from the latest token, if it has that token at about this place."""
+    here = len(tokens) - 1
+    places = [at for at, token in enumerate(draft) if token == tokens[-1] and abs(at - here) <= 6]
+    if not places:
+        return []
+    after = min(places, key=lambda at: abs(at - here)) + 1
+    return draft[after : after + RESUMED_DRAFT]
+
+
+def _log_chance(logits: Tensor, token: int) -> float:
+    peak = logits.max()
+    return float(logits[token] - peak - np.log(np.exp(logits - peak).sum()))

@@ -1,0 +1,35 @@
+"""An encoder window that fits the audio.
+
+Whisper was trained on 30 s windows, padded with silence. Cut the padding off and the decoder
+misses the end of the speech, and repeats itself. But padding frames differ only by position, so a
+few can stand for all: each gets an attention bias of log(n) for the n frames that it replaces.
+"""
+
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+
+from yazses.speech.audio import Audio
+from yazses.speech.whisper.weights import Tensor
+
+POSITIONS = 1500
+SAMPLES_PER_POSITION = 320
+REAL_PADDING = 15
+FEWEST_STAND_INS = 48
+FEWEST_POSITIONS = 176
+CONVOLUTION_MARGIN = 4
+
+
+def window(audio: Audio, features: FeatureExtractor, *, fitted: bool) -> dict[str, Tensor]:
+    """The encoder's inputs. Unless `fitted`, they give exactly Whisper's full window."""
+    real = min(POSITIONS, len(audio) // SAMPLES_PER_POSITION + REAL_PADDING)
+    padding = POSITIONS - real
+    stand_ins = min(padding, max(FEWEST_STAND_INS, FEWEST_POSITIONS - real)) if fitted else padding
+    spread = np.linspace(POSITIONS - 1, real - 1, stand_ins, endpoint=False)[::-1]
+    positions = np.concatenate([np.arange(real), spread.round()]).astype(np.int64)
+    bias = np.zeros(len(positions), np.float32)
+    bias[real:] = np.log(max(padding, 1) / max(stand_ins, 1))
+
+    samples = (real + CONVOLUTION_MARGIN) * SAMPLES_PER_POSITION
+    mel = features(np.pad(audio[:samples], (0, max(0, samples - len(audio)))), padding=0)
+    rows = np.minimum(positions, real + 1)  # That row is pure padding, and clear of the edge.
+    return {"mel": mel[None], "rows": rows, "positions": positions, "bias": bias}

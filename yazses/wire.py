@@ -1,0 +1,149 @@
+"""The socket's messages: JSON-RPC 2.0, one a line. `design/socket-protocol.md` is the reference.
+
+A request's parameters are a `Call`, whose class names the method. Fields are only ever added.
+"""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
+
+from yazses.core.faults import Fault
+
+PROTOCOL = 1
+MAX_LINE_BYTES = 1 << 20
+MAX_INJECTED_CHARACTERS = 100_000
+
+RequestId = int | float | str | None
+StateName = Literal["loading", "idle", "holding", "decoding", "speaking", "listening"]
+RecordAction = Literal["start", "stop", "toggle", "cancel"]
+
+
+class Request(Struct):
+    jsonrpc: Literal["2.0"]
+    method: str
+    id: RequestId | UnsetType = UNSET
+    """Left out of a notification, which gets no reply."""
+    params: Raw = Raw(b"{}")
+    protocol: int = PROTOCOL
+
+
+class ErrorData(Struct):
+    fault: str
+
+
+class Error(Struct):
+    code: int
+    message: str
+    data: ErrorData
+
+    @classmethod
+    def of(cls, fault: Fault) -> "Error":
+        return cls(_RPC_CODES.get(fault, -32000), fault.value, ErrorData(fault.code))
+
+
+class Message(Struct):
+    """What the daemon sends: a result, an error, or an `update` while a call goes on."""
+
+    jsonrpc: Literal["2.0"] = "2.0"
+    id: RequestId | UnsetType = UNSET
+    result: Any = UNSET
+    error: Error | UnsetType = UNSET
+    method: Literal["update"] | UnsetType = UNSET
+    params: Any = UNSET
+
+
+_RPC_CODES = {
+    Fault.PARSE_ERROR: -32700,
+    Fault.INVALID_REQUEST: -32600,
+    Fault.LINE_TOO_LONG: -32600,
+    Fault.NEWER_PROTOCOL: -32600,
+    Fault.UNKNOWN_METHOD: -32601,
+    Fault.INVALID_PARAMS: -32602,
+    Fault.INTERNAL: -32603,
+}
+
+
+# Calls
+
+
+class Call(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    method: ClassVar[str]
+
+
+class GetStatus(Call, frozen=True):
+    method = "status"
+
+
+class Follow(Call, frozen=True):
+    """Sends a `Status` update now and at every change."""
+
+    method = "follow"
+
+
+class Record(Call, frozen=True):
+    method = "record"
+    action: RecordAction
+
+
+class Last(Call, frozen=True):
+    method = "last"
+    n: Annotated[int, Meta(ge=1)] = 1
+    type: bool = False
+
+
+class Inject(Call, frozen=True):
+    method = "inject"
+    text: Annotated[str, Meta(max_length=MAX_INJECTED_CHARACTERS)]
+
+
+class Attach(Call, frozen=True):
+    """Tells a daemon that started before the desktop where the desktop is."""
+
+    method = "attach"
+    environment: dict[str, str]
+
+
+class Shutdown(Call, frozen=True):
+    method = "shutdown"
+
+
+SESSION_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
+"""What `Attach` may set."""
+
+
+# Results
+
+
+class Notice(Struct, frozen=True):
+    fault: str
+    message: str
+
+    @classmethod
+    def of(cls, fault: Fault) -> "Notice":
+        return cls(fault.code, fault.value)
+
+
+class Status(Struct, frozen=True):
+    state: StateName
+    pending: int
+    """Clips that have ended and are not yet typed."""
+    held_enter: bool
+    model: str
+    pid: int
+    hotkey: str
+    missing: list[Notice]
+    """What dictation lacks right now."""
+    notice: Notice | None
+    """The latest thing that went wrong, until the next hold."""
+    version: str
+    protocol: int = PROTOCOL
+
+
+class Dictation(Struct):
+    text: str
+    typed: bool
+    """Whether all of it reached a window."""
+
+
+class Done(Struct, frozen=True):
+    pass
