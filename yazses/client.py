@@ -38,10 +38,13 @@ class Client:
     def status(self) -> Status:
         return self._call(wire.GetStatus(), Status)
 
-    def follow(self) -> Iterator[Status]:
-        """The status now, and again at every change, until the daemon stops."""
+    def follow(self, *, live: bool = False) -> Iterator[Status]:
+        """The status now, and again at every change, until the daemon stops.
+
+        With `live`, a status also has the microphone's level and the hold's words so far.
+        """
         with Connection(self._path) as connection:
-            for message in connection.exchange(wire.Follow()):
+            for message in connection.exchange(wire.Follow(live)):
                 yield msgspec.convert(message.params, Status)
 
     def record(self, action: wire.RecordAction) -> Status:

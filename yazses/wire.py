@@ -78,6 +78,8 @@ class Follow(Call, frozen=True):
     """Sends a `Status` update now and at every change."""
 
     method = "follow"
+    live: bool = False
+    """Also fill in `level` and `words`, ten times a second while the microphone is open."""
 
 
 class Record(Call, frozen=True):
@@ -107,7 +109,10 @@ class Shutdown(Call, frozen=True):
     method = "shutdown"
 
 
-SESSION_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
+SESSION_VARIABLES = (
+    "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
+    "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE", "NIRI_SOCKET",
+)  # fmt: skip
 """What `Attach` may set."""
 
 
@@ -137,6 +142,11 @@ class Status(Struct, frozen=True):
     """The latest thing that went wrong, until the next hold."""
     version: str
     protocol: int = PROTOCOL
+    microphone_open: bool = False
+    level: float = 0.0
+    """The latest peak, from 0 to 1."""
+    words: str = ""
+    """The present hold's words so far."""
 
 
 class Dictation(Struct):

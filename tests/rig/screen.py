@@ -47,7 +47,7 @@ class Screen(Programs):
 
     def up(self):
         """Start the server; after the first time, on the same display number."""
-        options = "-displayfd 1 -noreset -nolisten tcp -screen 0 800x600x24".split()
+        options = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "800x600x24"]
         same = [self.env["DISPLAY"]] if "DISPLAY" in self.env else []
         self.server = self.start("Xvfb", *same, *options, stdout=subprocess.PIPE)
         with self.server.stdout as pipe:

@@ -32,7 +32,9 @@ class SoundServer(Programs):
         super().__init__(env, root / "sound.log")
         self._root, self._socket = root, root / "pulse.sock"
         (root / "pulse.pa").write_text(SCRIPT.format(socket=self._socket, rate=RATE))
-        (root / "asound.conf").write_text("pcm.!default { type pulse }\nctl.!default { type pulse }\n")
+        (root / "asound.conf").write_text(
+            "pcm.!default { type pulse }\nctl.!default { type pulse }\n"
+        )
         env.update(PULSE_SERVER=f"unix:{self._socket}", ALSA_CONFIG_PATH=str(root / "asound.conf"))
 
     def up(self):
@@ -54,7 +56,9 @@ class SoundServer(Programs):
         return self.start(*self._player(path))
 
     def microphone_is_open(self):
-        sources = [line.split() for line in self.run("pactl", "list", "short", "sources").splitlines()]
+        sources = [
+            line.split() for line in self.run("pactl", "list", "short", "sources").splitlines()
+        ]
         [mic] = [source[0] for source in sources if source[1] == "mic"]
         readers = self.run("pactl", "list", "short", "source-outputs").splitlines()
         return any(line.split()[1] == mic for line in readers)

@@ -13,7 +13,9 @@ def register(verbs: Verbs) -> None:
     parser.add_argument("action", choices=get_args(wire.RecordAction))
 
     parser = add_verb(verbs, "last", last, "sleep 2; yazses last --type")
-    parser.add_argument("n", nargs="?", type=positive, default=1, metavar="N", help="1 is the latest")
+    parser.add_argument(
+        "n", nargs="?", type=positive, default=1, metavar="N", help="1 is the latest"
+    )
     parser.add_argument("--type", action="store_true", help="type it into the focused window")
 
     parser = add_verb(verbs, "inject", inject, "date | yazses inject -")

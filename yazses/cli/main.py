@@ -5,12 +5,14 @@ import os
 import sys
 
 from yazses import __version__
-from yazses.cli import dictation, files, lifecycle, support
 from yazses.cli.verbs import say
-from yazses.core.faults import YazsesError
+from yazses.core.faults import Fault, YazsesError
 
 
 def main() -> int:
+    if not sys.platform.startswith("linux"):
+        say(f"yazses: {Fault.UNSUPPORTED_SYSTEM.value}")
+        return 1
     # NumPy's idle BLAS threads spin, and took a third of the recogniser's speed on two cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -33,6 +35,8 @@ def main() -> int:
 
 
 def build_parser() -> argparse.ArgumentParser:
+    from yazses.cli import dictation, files, lifecycle, support  # These need Linux.
+
     parser = argparse.ArgumentParser(
         prog="yazses",
         description="Offline dictation: hold Right Ctrl, speak, let go.",

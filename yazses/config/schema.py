@@ -30,7 +30,9 @@ class Stt(Struct, frozen=True):
 
 class Hotkey(Struct, frozen=True):
     key: HotkeyName = "right_ctrl"
+    command_key: Literal[HotkeyName, "none"] = "none"
     latch: bool = False
+    backend: Literal["auto", "x11", "evdev", "portal", "none"] = "auto"
 
 
 class Audio(Struct, frozen=True):
@@ -42,10 +44,14 @@ class Audio(Struct, frozen=True):
 class Feedback(Struct, frozen=True):
     cues: bool = True
     notifications: bool = True
+    tray: bool = True
 
 
 class Injection(Struct, frozen=True):
-    backend: Literal["auto", "x11"] = "auto"
+    backend: Literal["auto", "x11", "wlroots", "portal", "uinput", "clipboard", "tmux"] = "auto"
+    tmux_pane: str = ""
+    tmux_socket: str = ""
+    layout: str = ""
     key_delay_ms: Annotated[float, Meta(ge=0, le=200)] = 0
 
 

@@ -28,6 +28,8 @@ class Fault(Enum):
     ALREADY_RUNNING = "A YazSes daemon is already running. Stop it first with `yazses stop`."
     START_FAILED = "The daemon did not start. `yazses logs` has more."
     STOPPING = "The daemon is stopping. Run `yazses start`, then try again."
+    UNSUPPORTED_SYSTEM = "YazSes runs on Linux only: it has no hotkey or typing for this system."
+    SERVICE_FAILED = "systemd refused. `journalctl --user -u yazses` has more."
     UNSAFE_FOLDER = "Remove that folder, or point the XDG variable at one of your own."
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
     NO_SUCH_SETTING = "`yazses config show` lists them all."
@@ -48,13 +50,20 @@ class Fault(Enum):
 
     # The voice
     NO_VOICE_EXTRA = "The voice is not installed. Install YazSes with its `voice` extra."
-    NO_VOICE_FILE = "The voice's file is missing or damaged. Check `tts.voice` and `tts.voices_path`."
+    NO_VOICE_FILE = (
+        "The voice's file is missing or damaged. Check `tts.voice` and `tts.voices_path`."
+    )
 
     # Dictation
     NO_DISPLAY = (
         "No X11 display: the hotkey and typing are off. Run `yazses start` in your desktop session."
     )
     WAYLAND = "This is a Wayland session; the hotkey and typing need X11. Log in to an X11 session."
+    NO_HOTKEY_BACKEND = "No hotkey works here; `yazses record` does. `yazses doctor` has the fix."
+    NO_TYPING_BACKEND = "Nothing here can type into a window. `yazses doctor` has the fix."
+    PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."
+    NO_TMUX_PANE = "The tmux pane cannot be reached. Check `injection.tmux_pane`."
+    NOT_ON_LAYOUT = "A character cannot be typed on this layout. `yazses last` has the words."
     NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config set hotkey.key`."
     NO_PORTAUDIO = "PortAudio is missing. Install libportaudio2, then run `yazses restart`."
     NO_MICROPHONE = "No microphone. Plug one in, start the sound server, or check `audio.device`."

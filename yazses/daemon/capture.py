@@ -32,6 +32,7 @@ class Capture:
         self._preroll: deque[Audio] = deque(maxlen=math.ceil(settings.preroll_ms / 1e3 / BLOCK_S))
         self._changes = Changes()
         self._clip: Clip | None = None
+        self.is_open = False
 
     def start(self, clip: Clip) -> None:
         if self._clip:  # The one before was still waiting for its last word.
@@ -84,6 +85,7 @@ class Capture:
             loop.call_soon_threadsafe(blocks.put_nowait, block)
 
         resampler = Resampler(await to_thread.run_sync(self._microphone.open, on_block))
+        self._set_open(True)
         try:
             while self._wanted:
                 block = None
@@ -96,6 +98,11 @@ class Capture:
         finally:
             with anyio.CancelScope(shield=True):
                 await to_thread.run_sync(self._microphone.close)
+            self._set_open(False)
+
+    def _set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        self._feedback.changes.announce()
 
     def _deliver(self, audio: Audio) -> None:
         if not (clip := self._clip):

@@ -7,6 +7,8 @@ from yazses.daemon.changes import Changes
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.stream import PhraseStream
 
+LEVEL_DECAY = 0.8
+
 
 class Clip:
     def __init__(self, number: int) -> None:
@@ -18,13 +20,16 @@ class Clip:
         self.released_at = 0.0
         self.ended = False
         self.all_zero = True
+        self.level = 0.0
+        self.words_so_far = ""
 
     @property
     def seconds(self) -> float:
         return self.stream.samples / RATE
 
     def add(self, audio: Audio) -> None:
-        self.all_zero = self.all_zero and not audio.any()
+        self.level = max(float(abs(audio).max(initial=0)), self.level * LEVEL_DECAY)
+        self.all_zero = self.all_zero and not self.level
         self.stream.add(audio)
         self.changes.announce()
 

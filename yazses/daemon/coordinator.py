@@ -45,6 +45,10 @@ class Coordinator:
     def holding(self) -> bool:
         return isinstance(self.state, mic.Holding)
 
+    @property
+    def held_clip(self) -> Clip | None:
+        return self._clips[self.state.clip] if isinstance(self.state, mic.Holding) else None
+
     def record(self, action: RecordAction) -> None:
         if action == "cancel":
             self.handle(mic.Cancel())

@@ -4,12 +4,13 @@ import logging
 import signal
 
 import anyio
+from anyio.abc import SocketListener
 
 from yazses import __version__, paths
 from yazses.config.schema import Settings
 from yazses.daemon.coordinator import Coordinator
-from yazses.daemon.methods import DictationMethods
-from yazses.daemon.server import Server
+from yazses.daemon.methods import all_methods
+from yazses.daemon.server import Server, listen
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +22,8 @@ async def serve(settings: Settings) -> None:
         with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
             async with anyio.create_task_group() as tasks:
                 parts = Coordinator(settings, tasks)
-                server = Server(DictationMethods(settings, parts).table())
-                socket = await server.listen(paths.socket_file())
+                server = Server(all_methods(settings, parts))
+                socket = await SocketListener.from_socket(listen(paths.socket_file()))
                 tasks.start_soon(socket.serve, server.serve)
                 tasks.start_soon(_start, parts)
                 await anext(signals)

@@ -2,10 +2,19 @@
 
 import os
 
+import anyio
+from msgspec.structs import replace
+
 from yazses import __version__, wire
 from yazses.config.schema import Settings
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.server import Methods, Update
+
+LIVE_EVERY_S = 0.1
+
+
+def all_methods(settings: Settings, parts: Coordinator) -> Methods:
+    return DictationMethods(settings, parts).table()
 
 
 class DictationMethods:
@@ -29,8 +38,12 @@ class DictationMethods:
     async def follow(self, call: wire.Follow, update: Update) -> None:
         shown = None
         while True:
-            if (status := self._status()) == shown:
-                await self._parts.feedback.changes.next()
+            status = self._status()
+            if clip := call.live and self._parts.held_clip:
+                status = replace(status, level=round(clip.level, 3), words=clip.words_so_far)
+            if status == shown:
+                with anyio.move_on_after(LIVE_EVERY_S if clip else None):
+                    await self._parts.feedback.changes.next()
             else:
                 await update(shown := status)
 
@@ -68,6 +81,7 @@ class DictationMethods:
             missing=[wire.Notice.of(fault) for fault in feedback.missing.values()],
             notice=wire.Notice.of(feedback.notice) if feedback.notice else None,
             version=__version__,
+            microphone_open=self._parts.capture.is_open,
         )
 
     def _state(self) -> wire.StateName:

@@ -14,6 +14,7 @@ from yazses.core.evidence import Reading, may_be_speech
 from yazses.core.faults import Fault
 from yazses.core.microphone import Fate
 from yazses.core.phrasing import TRAIL, Phrase, frames
+from yazses.core.text import join_phrases, typable
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.speech.recognizer import Interrupt, Interrupted, Recognizer
@@ -92,6 +93,9 @@ class Recognition:
             try:
                 self._guess = await to_thread.run_sync(self._recognizer.read, *arguments)
                 self._guessed = phrase
+                self._clip.words_so_far = typable(
+                    join_phrases(self._transcript.text, self._guess.text)
+                )
             except Interrupted:
                 pass
             except Exception:

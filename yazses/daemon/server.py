@@ -1,4 +1,4 @@
-"""The socket: lines in, lines out. Each connection has its own task, so none can hold up another."""
+"""The socket: lines in, lines out. Each connection has its own task, so none holds up another."""
 
 import contextlib
 import logging
@@ -11,7 +11,7 @@ from typing import Any
 
 import anyio
 import msgspec
-from anyio.abc import SocketAttribute, SocketListener, SocketStream
+from anyio.abc import SocketAttribute, SocketStream
 
 from yazses import wire
 from yazses.client import peer_uid
@@ -28,20 +28,20 @@ Methods = Mapping[type[wire.Call], Handler]
 _GONE = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
+def listen(path: Path) -> socket.socket:
+    """Replaces any socket at `path`: hold the instance lock first."""
+    path.unlink(missing_ok=True)
+    listening = socket.socket(socket.AF_UNIX)
+    os.fchmod(listening.fileno(), 0o600)  # Linux gives the file this mode as it is made.
+    listening.bind(str(path))
+    listening.listen(MAX_CLIENTS)
+    return listening
+
+
 class Server:
     def __init__(self, methods: Methods) -> None:
         self._methods = {call.method: (call, handler) for call, handler in methods.items()}
         self._clients = 0
-
-    @staticmethod
-    async def listen(path: Path) -> SocketListener:
-        """Replaces any socket at `path`: hold the instance lock first."""
-        path.unlink(missing_ok=True)
-        listening = socket.socket(socket.AF_UNIX)
-        os.fchmod(listening.fileno(), 0o600)  # Linux gives the file this mode as it is made.
-        listening.bind(str(path))
-        listening.listen(MAX_CLIENTS)
-        return await SocketListener.from_socket(listening)
 
     async def serve(self, stream: SocketStream) -> None:
         self._clients += 1
@@ -117,7 +117,7 @@ def parse_call(request: wire.Request, kind: type[wire.Call]) -> wire.Call:
 
 
 async def _lines(stream: SocketStream) -> AsyncIterator[bytes | None]:
-    """None stands for a line that is too long. It comes at once; the rest of that line is skipped."""
+    """None stands for a line that is too long. It comes at once, and the rest is skipped."""
     line: bytearray | None = bytearray()
     async for data in stream:
         for index, part in enumerate(data.split(b"\n")):

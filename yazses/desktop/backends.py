@@ -5,7 +5,7 @@ import os
 from yazses.config.schema import Settings
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop import bus
-from yazses.desktop.keyboard import Keyboard, OnInput
+from yazses.desktop.keyboard import Keyboard, OnInput, hotkeys
 from yazses.desktop.x11.keyboard import X11Keyboard
 from yazses.wire import SESSION_VARIABLES
 
@@ -17,7 +17,7 @@ def open_keyboard(settings: Settings, on_input: OnInput) -> Keyboard:
     # Xwayland would accept us, then show us only some keys and type into only some windows.
     if settings.injection.backend == "auto" and os.environ.get("WAYLAND_DISPLAY"):
         raise YazsesError(Fault.WAYLAND)
-    return X11Keyboard(settings.hotkey.key, on_input)
+    return X11Keyboard(hotkeys(settings.hotkey), on_input)
 
 
 def adopt_session(environment: dict[str, str]) -> None:

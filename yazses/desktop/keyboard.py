@@ -6,6 +6,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from yazses.config.schema import Hotkey
 from yazses.core.actions import Stroke, Target
 
 
@@ -14,6 +15,8 @@ class Input(Enum):
 
     HOTKEY_DOWN = auto()
     HOTKEY_UP = auto()
+    COMMAND_KEY_DOWN = auto()
+    COMMAND_KEY_UP = auto()
     SHIFT = auto()
     OTHER = auto()
     """Any other key, or a click."""
@@ -21,6 +24,16 @@ class Input(Enum):
 
 OnInput = Callable[[Input], None]
 """Called on a back end's own thread; never for auto-repeat, nor for keys that we sent."""
+
+
+Hotkeys = dict[str, tuple[Input, Input]]
+"""By a key's name, what to report when it goes down and when it comes up."""
+
+
+def hotkeys(settings: Hotkey) -> Hotkeys:
+    watched = {settings.command_key: (Input.COMMAND_KEY_DOWN, Input.COMMAND_KEY_UP)}
+    watched[settings.key] = Input.HOTKEY_DOWN, Input.HOTKEY_UP
+    return {name: inputs for name, inputs in watched.items() if name != "none"}
 
 
 class Obstacle(Enum):
@@ -36,6 +49,11 @@ class Sent(Struct, frozen=True):
 
 class Keyboard(Protocol):
     """Every method blocks, and is called on one thread at a time."""
+
+    sees_focus: bool
+    """Whether `focus` tells windows apart. Where it cannot, it returns one and the same target."""
+    sees_keys: bool
+    """Whether the user's other keys are reported. Erasing refuses without both."""
 
     def focus(self) -> Target: ...
 

@@ -83,7 +83,9 @@ def transcribe_blocks(
         while stream.closed:
             phrase = stream.closed.popleft()
             if may_be_speech(phrase.scores):
-                reading = recognizer.read(stream.audio(phrase), transcript.hint(phrase), Interrupt())
+                reading = recognizer.read(
+                    stream.audio(phrase), transcript.hint(phrase), Interrupt()
+                )
                 if words := transcript.accept(phrase, reading):
                     start, end = (round(at * FRAME_S, 3) for at in (phrase.start, phrase.end))
                     yield Segment(start, end, words)

@@ -7,7 +7,7 @@ import contextlib
 import threading
 import time
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from pynput import keyboard
@@ -22,21 +22,45 @@ ECHO_EXPIRES_S = 5.0
 SCROLL_BUTTONS = range(4, 8)
 
 
+class Hotkey:
+    """One key, reported only when it really goes down or comes up."""
+
+    def __init__(self, keycodes: set[int], repeats: bool, report: Callable[[bool], None]) -> None:
+        self.keycodes, self.repeats = keycodes, repeats
+        self._report = report
+        self._down = False
+        self._release: threading.Timer | None = None
+        self._lock = threading.Lock()
+
+    def moved(self, *, down: bool) -> None:
+        if self._release:
+            self._release.cancel()
+        if down or not self.repeats:
+            self._settle(down)
+        else:
+            self._release = threading.Timer(REPEAT_GAP_S, self._settle, [False])
+            self._release.start()
+
+    def _settle(self, down: bool) -> None:
+        with self._lock:
+            if down != self._down:
+                self._down = down
+                self._report(down)
+
+
 class Listener(keyboard.Listener):  # type: ignore[misc]
     """pynput's callbacks give keysyms from a stale keymap, so this reads its raw events."""
 
     _EVENTS = (X.KeyPress, X.ButtonPress)  # A range: it takes in KeyRelease.
 
     def __init__(
-        self, hotkeys: Collection[int], shifts: Collection[int], repeats: bool, on_input: OnInput
+        self, hotkeys: Iterable[Hotkey], shifts: Collection[int], on_input: OnInput
     ) -> None:
         super().__init__()
-        self._hotkeys, self._shifts, self._repeats = hotkeys, shifts, repeats
+        self._hotkeys = {code: hotkey for hotkey in hotkeys for code in hotkey.keycodes}
+        self._shifts = shifts
         self._on_input = on_input
         self._echoes: deque[tuple[int, int, float]] = deque()
-        self._release: threading.Timer | None = None
-        self._lock = threading.Lock()
-        self.hotkey_down = False
 
     def expect(self, kind: int, keycode: int) -> None:
         """Announce an event that we are about to fake: it will look just like the user's."""
@@ -56,7 +80,7 @@ class Listener(keyboard.Listener):  # type: ignore[misc]
             if event.detail not in SCROLL_BUTTONS:
                 self._on_input(Input.OTHER)
         elif event.detail in self._hotkeys:
-            self._hotkey_moved(down=event.type == X.KeyPress)
+            self._hotkeys[event.detail].moved(down=event.type == X.KeyPress)
         elif event.type == X.KeyPress:
             self._on_input(Input.SHIFT if event.detail in self._shifts else Input.OTHER)
 
@@ -67,18 +91,3 @@ class Listener(keyboard.Listener):  # type: ignore[misc]
             self._echoes.popleft()
             return True
         return False
-
-    def _hotkey_moved(self, *, down: bool) -> None:
-        if self._release:
-            self._release.cancel()
-        if down or not self._repeats:
-            self._report(down)
-        else:
-            self._release = threading.Timer(REPEAT_GAP_S, self._report, [False])
-            self._release.start()
-
-    def _report(self, down: bool) -> None:
-        with self._lock:
-            if down != self.hotkey_down:
-                self.hotkey_down = down
-                self._on_input(Input.HOTKEY_DOWN if down else Input.HOTKEY_UP)

@@ -17,9 +17,10 @@ from Xlib.display import Display
 
 from yazses.core.actions import Stroke, Target
 from yazses.core.faults import Fault, YazsesError
-from yazses.desktop.keyboard import Obstacle, OnInput, Sent
-from yazses.desktop.x11.keymap import REBIND_AFTER_S, Keymap
+from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
+from yazses.desktop.x11.keymap import Keymap
 from yazses.desktop.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
+from yazses.desktop.x11.windows import application, wait_until_read
 from yazses.desktop.x11.xkb import Xkb
 
 CHUNK = 64
@@ -28,32 +29,38 @@ LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
 
 
 class X11Keyboard:
-    def __init__(self, hotkey: str, on_input: OnInput) -> None:
+    sees_focus = sees_keys = True
+
+    def __init__(self, watched: Hotkeys, on_input: OnInput) -> None:
         try:
             self._display = display = Display()
-            from yazses.desktop.x11.hotkey import Listener
+            from yazses.desktop.x11.hotkey import Hotkey, Listener
         except (error.DisplayError, error.ConnectionClosedError, ImportError, OSError) as cause:
             raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
         display.set_error_handler(lambda *_: None)  # A grab may lose to another program's.
         self._xkb, self._keymap = Xkb(display), Keymap(display)
         self._keymap_read_at = 0.0
 
-        self._hotkeys = self._keymap.keycodes(hotkey_keysyms(hotkey))
-        if not self._hotkeys:
-            display.close()
-            raise YazsesError(Fault.NO_HOTKEY)
-        repeats = not self._hotkeys & self._modifier_keys()
-        if repeats:  # Held, such a key would flood the window.
-            for code, locks in product(self._hotkeys, LOCK_STATES):
-                self._root.grab_key(code, locks, False, X.GrabModeAsync, X.GrabModeAsync)
-        self._listener = Listener(self._hotkeys, self._keymap.keycodes(SHIFTS), repeats, on_input)
+        def watch(name: str, down: Input, up: Input) -> Hotkey:
+            if not (codes := self._keymap.keycodes(hotkey_keysyms(name))):
+                display.close()
+                raise YazsesError(Fault.NO_HOTKEY)
+            repeats = not codes & self._modifier_keys()
+            if repeats:  # Held, such a key would flood the window.
+                for code, locks in product(codes, LOCK_STATES):
+                    self._root.grab_key(code, locks, False, X.GrabModeAsync, X.GrabModeAsync)
+            return Hotkey(codes, repeats, lambda is_down: on_input(down if is_down else up))
+
+        hotkeys = [watch(name, *inputs) for name, inputs in watched.items()]
+        self._hotkeys = {code for hotkey in hotkeys for code in hotkey.keycodes}
+        self._listener = Listener(hotkeys, self._keymap.keycodes(SHIFTS), on_input)
         self._listener.start()
         self._listener.wait()
         display.sync()
 
     def focus(self) -> Target:
         window = self._focused()
-        return Target(window.id, _application(window))
+        return Target(window.id, application(window))
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         with self._server_to_ourselves():
@@ -64,8 +71,9 @@ class X11Keyboard:
             count = self._keymap.provide(keysym(stroke.key) for stroke in strokes[:CHUNK])
             chords = [self._chord(stroke) for stroke in strokes[:count]]
             sent = self._send_guarded(chords, window)
-        if not count:
-            time.sleep(REBIND_AFTER_S / 4)
+        if count < min(len(strokes), CHUNK):
+            wait_until_read(self._display, window)
+            self._keymap.all_read()
         return sent
 
     def maintain(self) -> None:
@@ -76,7 +84,9 @@ class X11Keyboard:
 
     def close(self) -> None:
         with contextlib.suppress(error.ConnectionClosedError, OSError):
-            self._keymap.restore(now=True)
+            wait_until_read(self._display, self._focused())
+            self._keymap.all_read()
+            self._keymap.restore()
             self._display.close()
         with contextlib.suppress(error.ConnectionClosedError, OSError, AttributeError):
             self._listener.stop()
@@ -164,13 +174,3 @@ class X11Keyboard:
     def _any_down(self, codes: set[int]) -> bool:
         bits = self._display.query_keymap()
         return any(bits[code // 8] >> code % 8 & 1 for code in codes)
-
-
-def _application(window: Any) -> str:
-    """Some toolkits focus a nameless child of their window."""
-    with contextlib.suppress(error.XError):
-        while window:
-            if names := window.get_wm_class():
-                return str(names[1]).lower()
-            window = window.query_tree().parent
-    return ""

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable
 
 from Xlib.display import Display
 
-REBIND_AFTER_S = 0.06
-"""A window looks a key up when it reads it, not when we send it: it needs time to catch up."""
-RESTORE_AFTER_S = 5.0
+SURELY_READ_S = 5.0
+"""A window looks a key up when it reads it, not when we send it. Till then the key must stay."""
 
 Place = tuple[int, bool]
 """A keycode, and whether it needs Shift."""
@@ -19,7 +18,7 @@ class Keymap:
         self._rows: dict[int, list[int]] = {}
         self._places: dict[int, Place] = {}
         self._lent: dict[int, list[int]] = {}
-        self._used_at: dict[int, float] = {}
+        self._sent_at: dict[int, float] = {}
         self.refresh()
 
     def refresh(self) -> None:
@@ -43,53 +42,47 @@ class Keymap:
 
     def provide(self, keysyms: Iterable[int]) -> int:
         """Give keys to as many of the first keysyms as possible now, and return how many."""
-        now = time.monotonic()
-        rested = [code for code in self._lent if now - self._used_at[code] >= REBIND_AFTER_S]
-        free = self.unused() + sorted(rested, key=self._used_at.__getitem__)
+        free = self.unused() + [code for code in self._lent if self._was_read(code)]
         if not free and not self._lent:
             free = [max(self._rows)]  # A full keymap ends in media keys that no keyboard has.
+        changed: list[int] = []
         provided = 0
         for keysym in keysyms:
-            if keysym not in self._places and not self._lend(keysym, free):
-                break
+            if keysym not in self._places:
+                if changed and len(set(self._lent[changed[-1]])) == 1:
+                    self._lend(changed[-1], [self._lent[changed[-1]][0], keysym])
+                elif free:
+                    changed.append(free[0])
+                    self._lend(free[0], [keysym, keysym])
+                else:
+                    break
             code, _ = self._places[keysym]
-            self._used_at[code] = now
-            if code in free:
-                free.remove(code)
+            self._sent_at[code] = time.monotonic()
+            free = [other for other in free if other != code]
             provided += 1
+        for code in changed:
+            self._display.change_keyboard_mapping(code, [self._lent[code]])
         return provided
 
-    def restore(self, *, now: bool = False) -> None:
-        """Take back the keycodes that are no longer in use."""
-        if not self._lent:
-            return
-        idle_s = time.monotonic() - max(self._used_at.values())
-        if now or idle_s >= RESTORE_AFTER_S:
-            time.sleep(max(0, REBIND_AFTER_S - idle_s))
+    def all_read(self) -> None:
+        self._sent_at.clear()
+
+    def restore(self) -> None:
+        """Take back the lent keycodes, once none is in use."""
+        if self._lent and all(map(self._was_read, self._lent)):
             self.refresh()
             for code in self._lent:
-                self._bind(code, [0, 0])
-            self._lent.clear()
+                self._display.change_keyboard_mapping(code, [[0, 0]])
+            self.refresh()
 
-    def _lend(self, keysym: int, free: list[int]) -> bool:
-        # A key starts with one keysym on both levels, and may then give its shifted one away.
-        half_used = next((code for code, two in self._lent.items() if two[0] == two[1]), None)
-        if half_used is not None:
-            code, two = half_used, [self._lent[half_used][0], keysym]
-        elif free:
-            code, two = free[0], [keysym, keysym]
-        else:
-            return False
-        self._lent[code] = two
-        self._bind(code, two)
-        return True
+    def _was_read(self, code: int) -> bool:
+        return code not in self._sent_at or time.monotonic() - self._sent_at[code] > SURELY_READ_S
 
-    def _bind(self, code: int, two: list[int]) -> None:
-        self._display.change_keyboard_mapping(code, [two])
+    def _lend(self, code: int, two: list[int]) -> None:
         for old in self._rows[code][:2]:
             if old in self._places and self._places[old][0] == code:
                 del self._places[old]
-        self._rows[code] = two
+        self._rows[code] = self._lent[code] = two
         self._places |= {two[1]: (code, True)} | {two[0]: (code, False)}
 
     def _index(self) -> None:

@@ -1,4 +1,4 @@
-"""The three XKB requests that typing needs, which python-xlib lacks. Layouts: X11's `XKBproto.h`."""
+"""The three XKB requests that typing needs, which python-xlib lacks. See X11's `XKBproto.h`."""
 
 from Xlib.display import Display
 from Xlib.protocol import rq

@@ -44,7 +44,9 @@ class FastWhisper:
         # English-only models list the language tokens too, but have one ordinary token fewer.
         multilingual = self._tokenizer.eot > 50256
         known = {code: vocabulary.token_to_id(f"<|{code}|>") for code in get_args(Language)}
-        self._languages = {code: token for code, token in known.items() if token and multilingual}
+        self._languages: dict[str, int] = {
+            code: token for code, token in known.items() if token and multilingual
+        }
 
     def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
         decoding = Decoding(self._network, window(audio, self._features, fitted=True), interrupt)
@@ -77,7 +79,9 @@ class FastWhisper:
         kept = None if best.ended else loop_start(best.tokens, CERTAIN_REPEAT)
         text = self._tokenizer.decode(best.tokens[:kept]).replace("\ufffd", "").strip()
         # Primed, the model is sure of itself even on noise; and so is a loop.
-        return Reading(text, plain.mean_log_chance if plain.ended else LOOPED, plain.no_speech, language)
+        return Reading(
+            text, plain.mean_log_chance if plain.ended else LOOPED, plain.no_speech, language
+        )
 
     def _detect(self, decoding: Decoding) -> str:
         if not self._languages:

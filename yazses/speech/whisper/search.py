@@ -35,7 +35,9 @@ class Search:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._start, self._end = tokenizer.sot, tokenizer.eot
         self._no_speech = tokenizer.no_speech
-        self._never = [token for token in get_suppressed_tokens(tokenizer, [-1]) if token < self._end]
+        self._never = [
+            token for token in get_suppressed_tokens(tokenizer, [-1]) if token < self._end
+        ]
         self._never_first = [*tokenizer.encode(" "), self._end]
 
     def run(

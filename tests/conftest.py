@@ -1,0 +1,20 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As `yazses` does; NumPy reads it at import.
+
+settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Empty XDG folders and no settings, for code that runs in the test's own process."""
+    for name in [name for name in os.environ if name.startswith("YAZSES_")]:
+        monkeypatch.delenv(name)
+    for name in ("CONFIG_HOME", "STATE_HOME", "DATA_HOME", "RUNTIME_DIR"):
+        monkeypatch.setenv(f"XDG_{name}", str(tmp_path / name.lower()))
+    (config := tmp_path / "config_home/yazses").mkdir(parents=True)
+    return config
