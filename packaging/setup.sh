@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Install YazSes from this checkout, fetch its model and start dictation. Safe to run again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source packaging/environment.sh
+
+project=.
+for option in "$@"; do
+    case "$option" in
+    --yes) ASSUME_YES=1 ;;
+    --voice) project='.[voice]' ;;
+    *)
+        echo "usage: $0 [--yes] [--voice]" >&2
+        echo "  --yes    install system packages without asking" >&2
+        echo "  --voice  add the voice, so that agents can ask questions aloud" >&2
+        exit 2
+        ;;
+    esac
+done
+
+install_packages "${RUNTIME_PACKAGES[@]}"
+install_python -e "$project"
+
+bin=$HOME/.local/bin
+mkdir -p "$bin"
+for program in .venv/bin/yazses*; do
+    link=$bin/$(basename "$program")
+    if [ ! -e "$link" ]; then
+        ln -sf "$PWD/$program" "$link"
+    elif [ ! "$link" -ef "$program" ]; then
+        echo "$link is another program, and stays. This one is $PWD/$program." >&2
+    fi
+done
+[[ ":$PATH:" == *":$bin:"* ]] || echo "To run yazses by name: export PATH=\"$bin:\$PATH\"" >&2
+
+echo "Transcribing a synthesised sample:" >&2
+.venv/bin/yazses transcribe yazses/speech/sample.ogg
+.venv/bin/yazses restart

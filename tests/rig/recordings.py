@@ -1,0 +1,83 @@
+"""Real recordings: a folder of sets, each with a `manifest.tsv` of file, speaker and reference."""
+
+import csv
+from dataclasses import dataclass, replace
+from itertools import cycle, groupby
+
+import jiwer
+import numpy as np
+from faster_whisper import decode_audio
+from faster_whisper.vad import VadOptions, get_speech_timestamps
+from whisper_normalizer.english import EnglishTextNormalizer
+
+RATE = 16_000
+_normalize = EnglishTextNormalizer()
+
+
+@dataclass
+class Recording:
+    name: str
+    speaker: str
+    reference: str
+    audio: np.ndarray
+
+    @property
+    def seconds(self):
+        return len(self.audio) / RATE
+
+
+def load(folder):
+    with (folder / "manifest.tsv").open() as manifest:
+        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
+    return [
+        Recording(row["file"], row["speaker"], row["reference"], decode_audio(folder / row["file"]))
+        for row in rows
+    ]
+
+
+def speech_end(audio):
+    """The earlier of where Silero hears speech end, and the last 20 ms within 30 dB of the peak."""
+    spans = get_speech_timestamps(audio, VadOptions(speech_pad_ms=0, min_silence_duration_ms=100))
+    frames = audio[: spans[-1]["end"] // 320 * 320].reshape(-1, 320)
+    power = (frames**2).mean(axis=1)
+    return (np.flatnonzero(power > power.max() / 1000)[-1] + 1) * 320
+
+
+def trimmed(recordings):
+    return [replace(each, audio=each.audio[: speech_end(each.audio)]) for each in recordings]
+
+
+def noisy(recordings, noises, snr_db=10):
+    mixed = []
+    for each, noise in zip(recordings, cycle(noises)):
+        rain = np.resize(noise.audio, len(each.audio))
+        gain = np.sqrt((each.audio**2).mean() / (rain**2).mean() / 10 ** (snr_db / 10))
+        mixed.append(replace(each, audio=(each.audio + gain * rain).astype(np.float32)))
+    return mixed
+
+
+def joined(recordings, seconds=60):
+    """One long dictation for each speaker."""
+    long = []
+    for speaker, group in groupby(recordings, lambda each: each.speaker):
+        parts = []
+        for each in group:
+            if sum(part.seconds for part in parts) + each.seconds > seconds:
+                break
+            parts.append(each)
+        reference = " ".join(part.reference for part in parts)
+        long.append(
+            Recording(speaker, speaker, reference, np.concatenate([p.audio for p in parts]))
+        )
+    return long
+
+
+def word_error(recordings, texts):
+    """In percent, pooled, after Whisper's English normaliser."""
+    references = [_normalize(each.reference) for each in recordings]
+    return 100 * jiwer.wer(references, [_normalize(text) for text in texts])
+
+
+def count_right(recordings, texts):
+    pairs = zip(recordings, texts, strict=True)
+    return sum(_normalize(text).strip(" .") == _normalize(each.reference) for each, text in pairs)

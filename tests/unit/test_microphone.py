@@ -1,0 +1,88 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yazses.core import microphone as mic
+from yazses.core.faults import Fault
+from yazses.core.microphone import Close, Cue, Fate, Grip, Open, Play, Tell
+
+HELD = (mic.Pressed(1, 0.0), mic.Live(1), mic.NoShortcut(1))
+DOUBLE_TAP = (
+    mic.Pressed(1, 0.0, can_latch=True),
+    mic.Released(0.1),
+    mic.Pressed(2, 0.3, can_latch=True),
+    mic.Live(2),
+    mic.Released(0.4),
+)
+
+
+def run(*events):
+    state, effects = mic.Idle(), []
+    for event in events:
+        state, new = mic.step(state, event)
+        effects += new
+    return effects
+
+
+def test_a_hold_opens_at_the_press_and_is_typed_at_the_release():
+    assert run(*HELD, mic.Released(2)) == [Open(1), Play(Cue.LIVE), Close(1, Fate.TYPE, Cue.DONE)]
+
+
+def test_the_cue_waits_for_a_slow_microphone():
+    assert run(mic.Pressed(1, 0), mic.NoShortcut(1)) == [Open(1)]
+    assert run(mic.Pressed(1, 0), mic.NoShortcut(1), mic.Live(1))[-1] == Play(Cue.LIVE)
+
+
+@pytest.mark.parametrize("is_shift", [False, True])
+def test_a_shortcut_ends_the_hold_without_a_sound(is_shift):
+    events = mic.Pressed(1, 0), mic.Live(1), mic.OtherInput(0.29, is_shift), mic.NoShortcut(1)
+    assert run(*events, mic.Released(1)) == [Open(1), Close(1, Fate.DROP)]
+
+
+def test_later_only_shift_cancels():
+    assert run(*HELD, mic.OtherInput(1))[-1] == Play(Cue.LIVE)
+    assert run(*HELD, mic.OtherInput(1, is_shift=True))[-1] == Close(1, Fate.KEEP, Cue.CANCELLED)
+
+
+def test_a_double_tap_latches_until_the_next_press():
+    assert run(*DOUBLE_TAP)[-2:] == [Open(2), Play(Cue.LIVE)]
+    assert run(*DOUBLE_TAP, mic.Pressed(3, 9))[-1] == Close(2, Fate.TYPE, Cue.DONE)
+
+
+def test_a_double_tap_does_not_latch_by_default():
+    events = mic.Pressed(1, 0), mic.Released(0.1), mic.Pressed(2, 0.3), mic.Released(0.4)
+    assert run(*events)[-1] == Close(2, Fate.DROP)
+
+
+def test_at_the_time_limit_a_held_clip_is_typed_and_a_latched_one_is_kept():
+    assert run(*HELD, mic.TimeUp(1))[-2:] == [Close(1, Fate.TYPE, Cue.DONE), Tell(Fault.TIME_LIMIT)]
+    assert run(*DOUBLE_TAP, mic.TimeUp(2))[-2:] == [
+        Close(2, Fate.KEEP, Cue.CANCELLED),
+        Tell(Fault.LEFT_LATCHED),
+    ]
+
+
+def test_shift_in_a_compositor_binding_does_not_cancel_its_recording():
+    assert run(mic.Start(1, 0, Grip.TOGGLE), mic.OtherInput(1, is_shift=True)) == [Open(1)]
+
+
+def test_news_of_an_earlier_clip_changes_nothing():
+    assert run(mic.Pressed(2, 0), mic.TimeUp(1), mic.DeviceLost(1)) == [Open(2)]
+
+
+clips, times = st.integers(1, 3), st.floats(0, 1)
+events = st.one_of(
+    st.builds(mic.Pressed, clips, times, st.booleans()),
+    st.builds(mic.Released, times),
+    st.builds(mic.OtherInput, times, st.booleans()),
+    st.builds(mic.Start, clips, times, st.sampled_from([Grip.COMMAND, Grip.TOGGLE])),
+    st.sampled_from([mic.Stop(), mic.Cancel()]),
+    *(st.builds(kind, clips) for kind in (mic.Live, mic.NoShortcut, mic.TimeUp, mic.DeviceLost)),
+)
+
+
+@given(st.lists(events, max_size=30))
+def test_every_open_is_followed_by_one_close_of_the_same_clip(events):
+    effects = [each for each in run(*events, mic.Stop()) if isinstance(each, Open | Close)]
+    for opened, closed in zip(effects[::2], effects[1::2], strict=True):
+        assert (type(opened), type(closed), opened.clip) == (Open, Close, closed.clip)

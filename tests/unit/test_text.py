@@ -1,0 +1,49 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yazses.core.text import join_phrases, separator, typable
+
+
+@pytest.mark.parametrize(
+    ("heard", "typed"),
+    [
+        ("one\r\ntwo\tthree \n four", "one two three four"),
+        ("a\u2028b\x85c", "a b c"),
+        ("\x1b[2Jbell\x07\x00\x7f\x9b", "[2Jbell"),
+        ("safe\u202etxt\u2066.exe\u2069", "safetxt.exe"),
+        ("می\u200cخواهم 👩\u200d💻", "می\u200cخواهم 👩\u200d💻"),
+        ("two  spaces", "two  spaces"),
+    ],
+)
+def test_typable(heard, typed):
+    assert typable(heard) == typed
+
+
+@given(st.text(st.characters() | st.characters(categories=["Cc", "Cs", "Zl", "Zp"])))
+def test_no_control_character_survives(text):
+    assert not {unicodedata.category(each) for each in typable(text)} & {"Cc", "Cs", "Zl", "Zp"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "between"),
+    [
+        ("Done.", "Next", " "),
+        ("", "First", ""),
+        ("trailing ", "space", ""),
+        ("wait", ", then", ""),
+        ("edit", ".gitignore", " "),
+        ("call(", "this", ""),
+        ("終わり。", "次", ""),
+        ("안녕", "하세요", " "),
+    ],
+)
+def test_separator(before, after, between):
+    assert separator(before, after) == between
+
+
+def test_a_pause_in_mid_sentence_leaves_no_full_stop():
+    assert join_phrases("Move the file.", "into the folder.") == "Move the file into the folder."
+    assert join_phrases("Move the file.", "Then stop.") == "Move the file. Then stop."
