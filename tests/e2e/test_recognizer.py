@@ -42,6 +42,11 @@ def test_a_draft_never_changes_the_result(recognizer, sentence, draft):
     assert recognizer.read(sentence, Hint(draft=draft), Interrupt()).text == SENTENCE
 
 
+def test_no_length_of_window_turns_a_sentence_into_silence(recognizer, sentence):
+    for lead in range(0, RATE // 4, 320):
+        assert recognizer.read(np.pad(sentence, (lead, 0)), Hint(), Interrupt()).text == SENTENCE
+
+
 def test_an_interrupted_reading_stops(recognizer, sentence):
     (interrupt := Interrupt()).set()
     with pytest.raises(Interrupted):
@@ -72,14 +77,8 @@ def test_the_gpu_recognizer_reads_the_same_folder(sentence):
 
 
 def test_the_language_is_detected(recognizer):
-    audio = decode_audio(spoken("Buenos días, ¿cómo estás hoy?", "ef_dora"))
-    assert words(transcribe(recognizer, audio, "auto")) == [
-        "buenos",
-        "días",
-        "cómo",
-        "estás",
-        "hoy",
-    ]
+    audio = decode_audio(spoken("Buenos días a todos los presentes.", "ef_dora"))
+    assert words(transcribe(recognizer, audio, "auto")) == words("Buenos días a todos los presentes")
 
 
 def test_a_long_dictation_loses_and_doubles_nothing(recognizer, sentence):

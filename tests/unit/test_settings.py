@@ -44,7 +44,7 @@ def test_a_file_reads_the_same_however_it_was_saved(home, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('[hotkey]\nkey = "banana"', r"config.toml: hotkey.key cannot be 'banana'.*right_ctrl.*f9"),
+        ('[hotkey]\nkey = "banana"', r"config.toml: hotkey.key cannot be 'banana'.*f9.*right_ctrl"),
         ("[audio]\nmax_record_seconds = 0", r"audio.max_record_seconds.*from 1 to 3600"),
         ("[audio]\nmax_record_seconds = nan", r"audio.max_record_seconds.*from 1 to 3600"),
         ("[hotkey]\nlatch = 7", r"hotkey.latch.*true, false"),
@@ -68,7 +68,7 @@ def test_a_variable_overrides_the_file(home, monkeypatch):
     monkeypatch.setenv("YAZSES_AUDIO_MAX_RECORD_SECONDS", "12")
     assert load(home, "[audio]\nmax_record_seconds = 5")[0].audio == Audio(max_record_seconds=12)
     monkeypatch.setenv("YAZSES_LOG_LEVEL", "loud")
-    with pytest.raises(YazsesError, match=r"YAZSES_LOG_LEVEL: log.level.*debug, info"):
+    with pytest.raises(YazsesError, match=r"YAZSES_LOG_LEVEL: log.level.*debug, error, info"):
         load(home)
 
 

@@ -27,4 +27,5 @@ def is_speech(scores: Sequence[float], reading: Reading) -> bool:
         return False
     if sum(score >= 0.9 for score in scores) >= 10:
         return True  # A third of a second of clear voice: a poor reading beats a lost one.
-    return reading.log_chance - reading.no_speech > (-2.0 if max(scores) >= 0.9 else -1.5)
+    doubt = reading.no_speech - reading.log_chance
+    return doubt < 3 * max(scores) - 0.95  # The surer the detector, the more the model may doubt.

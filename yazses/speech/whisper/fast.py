@@ -29,6 +29,7 @@ LOOPED = -5.0
 SUSPECT_REPEAT = 4
 """Repeated tokens that send a fitted reading to the full window. People do repeat words."""
 CERTAIN_REPEAT = 24
+SUSPECT_NO_SPEECH = 0.7
 MOST_TOKENS_PER_S = 25
 """Twice what fast speech needs, even in scripts that are spelt byte by byte."""
 
@@ -66,8 +67,8 @@ class FastWhisper:
 
         context = self._encode(hint.before)[-CONTEXT_TOKENS:]
         best = plain = search(decoding, context, SUSPECT_REPEAT)
-        if not plain.ended:
-            log.debug("the fitted window gave a loop; decoding the full one")
+        if not plain.ended or plain.no_speech > SUSPECT_NO_SPEECH:
+            log.debug("the fitted window gave a loop, or nothing; decoding the full one")
             full = window(audio, self._features, fitted=False)
             decoding = Decoding(self._network, full, interrupt)
             best = plain = search(decoding, context, CERTAIN_REPEAT)

@@ -34,7 +34,7 @@ class Decoding:
 
         names = [output.name for output in network.encoder.get_outputs()]
         self._audio = dict(zip(names, self._run(network.encoder, window), strict=True))
-        self._audio["bias"] = window["bias"]
+        self._audio["bias"] = window["bias"][0]  # How a real frame weighs the others.
 
         heads = network.weights.integer("encoder/num_heads")
         self.length = 0

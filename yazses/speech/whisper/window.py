@@ -17,19 +17,24 @@ REAL_PADDING = 15
 FEWEST_STAND_INS = 48
 FEWEST_POSITIONS = 176
 CONVOLUTION_MARGIN = 4
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 def window(audio: Audio, features: FeatureExtractor, *, fitted: bool) -> dict[str, Tensor]:
     """The encoder's inputs. Unless `fitted`, they give exactly Whisper's full window."""
     real = min(POSITIONS, len(audio) // SAMPLES_PER_POSITION + REAL_PADDING)
     padding = POSITIONS - real
-    stand_ins = min(padding, max(FEWEST_STAND_INS, FEWEST_POSITIONS - real)) if fitted else padding
-    spread = np.linspace(POSITIONS - 1, real - 1, stand_ins, endpoint=False)[::-1]
-    positions = np.concatenate([np.arange(real), spread.round()]).astype(np.int64)
+    count = min(padding, max(FEWEST_STAND_INS, FEWEST_POSITIONS - real)) if fitted else padding
+    share = max(padding, 1) / max(count, 1)
+    # Even spacing can fall in step with a position encoding, and turn a sentence into silence.
+    shares = np.arange(count) + np.arange(count) * GOLDEN_RATIO % 1
+    positions = np.concatenate([np.arange(real), real + shares * share]).astype(np.int64)
     bias = np.zeros(len(positions), np.float32)
-    bias[real:] = np.log(max(padding, 1) / max(stand_ins, 1))
+    bias[real:] = np.log(share)
+    self_bias = np.tile(bias, (len(bias), 1))
+    np.fill_diagonal(self_bias, 0)  # To itself, a stand-in is just one frame.
 
     samples = (real + CONVOLUTION_MARGIN) * SAMPLES_PER_POSITION
     mel = features(np.pad(audio[:samples], (0, max(0, samples - len(audio)))), padding=0)
     rows = np.minimum(positions, real + 1)  # That row is pure padding, and clear of the edge.
-    return {"mel": mel[None], "rows": rows, "positions": positions, "bias": bias}
+    return {"mel": mel[None], "rows": rows, "positions": positions, "bias": self_bias}
