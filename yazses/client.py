@@ -17,9 +17,9 @@ import msgspec
 
 from yazses import paths, wire
 from yazses.core.faults import Fault, YazsesError
-from yazses.wire import Dictation, Status
+from yazses.wire import Answer, Dictation, Status
 
-__all__ = ["Client", "Dictation", "Status", "YazsesError"]
+__all__ = ["Answer", "Client", "Dictation", "Status", "YazsesError"]
 
 T = TypeVar("T")
 
@@ -58,6 +58,14 @@ class Client:
     def inject(self, text: str) -> None:
         """Type `text` as dictation would, without the grammar. Returns once it is typed."""
         self._call(wire.Inject(text), wire.Done, timeout_s=None)
+
+    def say(self, text: str) -> None:
+        """Read `text` aloud. Returns once it has been heard."""
+        self._call(wire.Say(text), wire.Done, timeout_s=None)
+
+    def ask(self, question: str, timeout_s: float = wire.DEFAULT_ANSWER_S) -> Answer:
+        """Ask aloud, and wait for the spoken answer. Obeys `mcp.ask_human` and its budget."""
+        return self._call(wire.Ask(question, timeout_s), Answer, timeout_s=None)
 
     def _call(self, call: wire.Call, result: type[T], timeout_s: float | None = QUICK_CALL_S) -> T:
         with Connection(self._path, timeout_s) as connection:
@@ -126,4 +134,5 @@ def peer_uid(connection: socket.socket) -> int:
 
 
 def _raised(error: wire.Error) -> YazsesError:
-    return YazsesError(Fault.__members__.get(error.data.fault.upper(), Fault.INTERNAL))
+    fault = Fault.__members__.get(error.data.fault.upper(), Fault.INTERNAL)
+    return YazsesError(fault, retry_after_s=error.data.retry_after_s)

@@ -23,6 +23,10 @@ def log_file() -> Path:
     return state_dir() / "daemon.log"
 
 
+def transcripts_dir() -> Path:
+    return state_dir() / "transcripts"
+
+
 def models_dir() -> Path:
     return _base("XDG_DATA_HOME", ".local/share") / "models"
 

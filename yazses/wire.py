@@ -7,14 +7,20 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from yazses.core.faults import Fault
+from yazses.core.faults import Fault, YazsesError
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 1 << 20
 MAX_INJECTED_CHARACTERS = 100_000
+MAX_SPOKEN_CHARACTERS = 5000
+MAX_QUESTION_CHARACTERS = 500
+MAX_CALLER_CHARACTERS = 80
+DEFAULT_ANSWER_S = 30
+LONGEST_ANSWER_S = 120
 
 RequestId = int | float | str | None
 StateName = Literal["loading", "idle", "holding", "decoding", "speaking", "listening"]
+Question = Annotated[str, Meta(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
 RecordAction = Literal["start", "stop", "toggle", "cancel"]
 
 
@@ -27,8 +33,9 @@ class Request(Struct):
     protocol: int = PROTOCOL
 
 
-class ErrorData(Struct):
+class ErrorData(Struct, omit_defaults=True):
     fault: str
+    retry_after_s: int | None = None
 
 
 class Error(Struct):
@@ -37,8 +44,9 @@ class Error(Struct):
     data: ErrorData
 
     @classmethod
-    def of(cls, fault: Fault) -> "Error":
-        return cls(_RPC_CODES.get(fault, -32000), fault.value, ErrorData(fault.code))
+    def of(cls, error: YazsesError) -> "Error":
+        data = ErrorData(error.code, error.retry_after_s)
+        return cls(_RPC_CODES.get(error.fault, -32000), error.fixed_text, data)
 
 
 class Message(Struct):
@@ -105,8 +113,33 @@ class Attach(Call, frozen=True):
     environment: dict[str, str]
 
 
-class Shutdown(Call, frozen=True):
-    method = "shutdown"
+class Say(Call, frozen=True):
+    method = "say"
+    text: Annotated[str, Meta(max_length=MAX_SPOKEN_CHARACTERS)]
+
+
+class Ask(Call, frozen=True):
+    """Sends a `Progress` update each second."""
+
+    method = "ask"
+    question: Question
+    timeout_s: Annotated[float, Meta(gt=0)] = DEFAULT_ANSWER_S
+
+
+class ListTools(Call, frozen=True):
+    method = "list_tools"
+
+
+class CallTool(Call, frozen=True):
+    """Runs one of `yazses.tools`, and sends `Progress` updates."""
+
+    method = "call_tool"
+    name: str
+    arguments: dict[str, Any]
+    session: Annotated[str, Meta(min_length=16, max_length=128)]
+    """A random name that one bridge process keeps for its life."""
+    caller: Annotated[str, Meta(max_length=MAX_CALLER_CHARACTERS)] = ""
+    """For the log only."""
 
 
 SESSION_VARIABLES = (
@@ -153,6 +186,17 @@ class Dictation(Struct):
     text: str
     typed: bool
     """Whether all of it reached a window."""
+
+
+class Answer(Struct, frozen=True):
+    outcome: Literal["answered", "no_answer", "declined"]
+    text: str = ""
+
+
+class Progress(Struct, frozen=True):
+    done: float
+    total: float = 0
+    """0 where it is not known."""
 
 
 class Done(Struct, frozen=True):

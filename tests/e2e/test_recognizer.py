@@ -78,7 +78,9 @@ def test_the_gpu_recognizer_reads_the_same_folder(sentence):
 
 def test_the_language_is_detected(recognizer):
     audio = decode_audio(spoken("Buenos días a todos los presentes.", "ef_dora"))
-    assert words(transcribe(recognizer, audio, "auto")) == words("Buenos días a todos los presentes")
+    assert words(transcribe(recognizer, audio, "auto")) == words(
+        "Buenos días a todos los presentes"
+    )
 
 
 def test_a_long_dictation_loses_and_doubles_nothing(recognizer, sentence):

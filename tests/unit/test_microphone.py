@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yazses.core import microphone as mic
 from yazses.core.faults import Fault
-from yazses.core.microphone import Close, Cue, Fate, Grip, Open, Play, Tell
+from yazses.core.microphone import terms as mic
+from yazses.core.microphone.machine import step
+from yazses.core.microphone.terms import Close, Cue, Fate, Grip, Open, Play, Tell
 
 HELD = (mic.Pressed(1, 0.0), mic.Live(1), mic.NoShortcut(1))
 DOUBLE_TAP = (
@@ -19,13 +20,17 @@ DOUBLE_TAP = (
 def run(*events):
     state, effects = mic.Idle(), []
     for event in events:
-        state, new = mic.step(state, event)
+        state, new = step(state, event)
         effects += new
     return effects
 
 
 def test_a_hold_opens_at_the_press_and_is_typed_at_the_release():
-    assert run(*HELD, mic.Released(2)) == [Open(1), Play(Cue.LIVE), Close(1, Fate.TYPE, Cue.DONE)]
+    assert run(*HELD, mic.Released(2)) == [
+        Open(1),
+        Play(Cue.LIVE),
+        Close(1, Fate.DELIVER, Cue.DONE),
+    ]
 
 
 def test_the_cue_waits_for_a_slow_microphone():
@@ -46,7 +51,7 @@ def test_later_only_shift_cancels():
 
 def test_a_double_tap_latches_until_the_next_press():
     assert run(*DOUBLE_TAP)[-2:] == [Open(2), Play(Cue.LIVE)]
-    assert run(*DOUBLE_TAP, mic.Pressed(3, 9))[-1] == Close(2, Fate.TYPE, Cue.DONE)
+    assert run(*DOUBLE_TAP, mic.Pressed(3, 9))[-1] == Close(2, Fate.DELIVER, Cue.DONE)
 
 
 def test_a_double_tap_does_not_latch_by_default():
@@ -55,7 +60,10 @@ def test_a_double_tap_does_not_latch_by_default():
 
 
 def test_at_the_time_limit_a_held_clip_is_typed_and_a_latched_one_is_kept():
-    assert run(*HELD, mic.TimeUp(1))[-2:] == [Close(1, Fate.TYPE, Cue.DONE), Tell(Fault.TIME_LIMIT)]
+    assert run(*HELD, mic.TimeUp(1))[-2:] == [
+        Close(1, Fate.DELIVER, Cue.DONE),
+        Tell(Fault.TIME_LIMIT),
+    ]
     assert run(*DOUBLE_TAP, mic.TimeUp(2))[-2:] == [
         Close(2, Fate.KEEP, Cue.CANCELLED),
         Tell(Fault.LEFT_LATCHED),

@@ -1,4 +1,4 @@
-"""Both ends of the socket refuse another user. Tests have one user, so `getuid` is made to differ."""
+"""Both ends of the socket refuse another user. Tests have only one, so `getuid` lies."""
 
 import os
 

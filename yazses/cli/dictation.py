@@ -5,7 +5,6 @@ from typing import get_args
 from yazses import wire
 from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, text_or_stdin
 from yazses.client import Client
-from yazses.core.faults import Fault, YazsesError
 
 
 def register(verbs: Verbs) -> None:
@@ -36,7 +35,4 @@ def last(arguments: Arguments) -> None:
 
 def inject(arguments: Arguments) -> None:
     """Type text as dictation would: on one line, and never with Enter."""
-    text = text_or_stdin(arguments.text)
-    if len(text) > wire.MAX_INJECTED_CHARACTERS:
-        raise YazsesError(Fault.TEXT_TOO_LONG)
-    Client().inject(text)
+    Client().inject(text_or_stdin(arguments.text, wire.MAX_INJECTED_CHARACTERS))

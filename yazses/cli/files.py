@@ -18,9 +18,7 @@ def transcribe(arguments: Arguments) -> None:
     from msgspec.structs import replace
 
     from yazses.config.reader import parse_value
-    from yazses.speech.loading import load_recognizer
-    from yazses.speech.media import Media, open_regular
-    from yazses.speech.stream import Transcript, transcribe_blocks
+    from yazses.speech.worker import transcribe_file
 
     overrides = {
         key: parse_value(f"stt.{key}", value, f"--{key}")
@@ -28,15 +26,11 @@ def transcribe(arguments: Arguments) -> None:
         if (value := getattr(arguments, key))
     }
     stt = replace(settings().stt, **overrides)
-    transcript = Transcript(stt.language)
     try:
-        with open_regular(arguments.path) as file:
-            media = Media(file)
-            for _segment in transcribe_blocks(media.blocks(), load_recognizer(stt), transcript):
-                pass
+        done = transcribe_file(arguments.path, stt, lambda _progress: None)
     except YazsesError as error:
         raise YazsesError(error.fault, error.detail or f"{arguments.path}:") from error
-    if media.damaged:
+    if done.damaged:
         warn(f"{arguments.path} is damaged or cut short; these are the words that it has.")
-    if transcript.text:
-        print(transcript.text)
+    if done.text:
+        print(done.text)

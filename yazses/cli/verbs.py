@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
+from yazses.core.faults import Fault, YazsesError
+
 if TYPE_CHECKING:
     from yazses.config.schema import Settings
 
@@ -30,10 +32,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def text_or_stdin(text: str) -> str:
-    if text != "-":
-        return text
-    return sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
+def text_or_stdin(text: str, most: int) -> str:
+    if text == "-":
+        text = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
+    if len(text) > most:
+        raise YazsesError(Fault.TEXT_TOO_LONG, f"The text is over {most:,} characters.")
+    return text
 
 
 def say(message: object) -> None:

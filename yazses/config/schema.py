@@ -60,6 +60,14 @@ class Tts(Struct, frozen=True):
     voices_path: str = ""
 
 
+class Mcp(Struct, frozen=True):
+    ask_human: bool = False
+    ask_human_per_hour: Annotated[int, Meta(ge=0, le=3600)] = 3
+    answer_by_hold_only: bool = False
+    privacy_mode: bool = False
+    consent_acknowledged: bool = False
+
+
 class Log(Struct, frozen=True):
     level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -71,4 +79,5 @@ class Settings(Struct, frozen=True):
     feedback: Feedback = Feedback()
     injection: Injection = Injection()
     tts: Tts = Tts()
+    mcp: Mcp = Mcp()
     log: Log = Log()

@@ -48,7 +48,27 @@ class Fault(Enum):
     NOT_MEDIA = "The file is not audio or video that can be read. Convert it to WAV or FLAC."
     NO_AUDIO = "The file has no audio track. Pick one with sound."
 
+    # Agents
+    UNKNOWN_TOOL = "No such tool. List the tools again."
+    BAD_ARGUMENTS = (
+        "The arguments do not fit the tool's input schema. Check names, types and limits."
+    )
+    BAD_PATH = "Give the absolute path of a local file, with no `..`, URL or network share."
+    CONSENT_DECLINED = (
+        "The user did not agree, so do not retry. If they saw no question, they can set "
+        "`mcp.consent_acknowledged`; with `mcp.privacy_mode`, every call asks."
+    )
+    QUEUE_FULL = "Too many calls are waiting. Try again when some have finished."
+    WORKER_DIED = "The file crashed or stalled the decoder. Convert it to WAV, and try again."
+    ASKING_IS_OFF = "Spoken questions are off. Ask in writing; the user can set `mcp.ask_human`."
+    ASKING_IS_PRIVATE = "`mcp.privacy_mode` allows no spoken questions. Ask in writing."
+    BUDGET_SPENT = "This hour's questions (`mcp.ask_human_per_hour`) are used up. Ask in writing."
+    BUSY = "The user is dictating, or being spoken to. Try again in a few seconds."
+    INTERRUPTED = "The user stopped the voice before it had finished. Ask in writing."
+
     # The voice
+    VOICE_FAILED = "The voice could not say that. Reword it in plain sentences."
+    TEXT_TOO_LONG = "Shorten it."
     NO_VOICE_EXTRA = "The voice is not installed. Install YazSes with its `voice` extra."
     NO_VOICE_FILE = (
         "The voice's file is missing or damaged. Check `tts.voice` and `tts.voices_path`."
@@ -71,13 +91,13 @@ class Fault(Enum):
     MICROPHONE_LOST = "The microphone stopped. What it heard is kept; check it and speak again."
     MICROPHONE_MUTED = "The microphone gave pure silence. Unmute it, or check `audio.device`."
     TIME_LIMIT = "The recording reached `audio.max_record_seconds`. Let go, then press again."
+    HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
     DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
     NO_WINDOW = "There was no display to type into. `yazses last` has the words."
     FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
     KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
     TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
-    TEXT_TOO_LONG = "The text is over 100,000 characters. Send it in parts."
     NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
 
     @property
@@ -88,15 +108,22 @@ class Fault(Enum):
 class YazsesError(Exception):
     """A failure that the user can act on."""
 
-    def __init__(self, fault: Fault, detail: str = "") -> None:
+    def __init__(self, fault: Fault, detail: str = "", retry_after_s: int | None = None) -> None:
         super().__init__(fault, detail)
         self.fault = fault
         self.detail = detail
+        self.retry_after_s = retry_after_s
 
     @property
     def code(self) -> str:
         """The fault's stable name, such as `not_running`."""
         return self.fault.code
 
+    @property
+    def fixed_text(self) -> str:
+        """All of the error that may leave this process."""
+        retry = f" Or retry in {self.retry_after_s} seconds." if self.retry_after_s else ""
+        return self.fault.value + retry
+
     def __str__(self) -> str:
-        return f"{self.detail} {self.fault.value}".lstrip()
+        return f"{self.detail} {self.fixed_text}".lstrip()

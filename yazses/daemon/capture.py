@@ -10,7 +10,7 @@ from anyio import to_thread
 
 from yazses.config import schema
 from yazses.core.faults import Fault, YazsesError
-from yazses.core.microphone import DeviceLost, Event, Live
+from yazses.core.microphone.terms import DeviceLost, Event, Live
 from yazses.daemon.changes import Changes
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
@@ -34,7 +34,9 @@ class Capture:
         self._clip: Clip | None = None
         self.is_open = False
 
-    def start(self, clip: Clip) -> None:
+    def start(self, clip: Clip, *, with_preroll: bool) -> None:
+        if not with_preroll:
+            self._preroll.clear()
         if self._clip:  # The one before was still waiting for its last word.
             self.stop(self._clip)
         self._clip = clip

@@ -2,7 +2,7 @@
 
 import anyio
 
-from yazses.core.microphone import Fate
+from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.changes import Changes
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.stream import PhraseStream
@@ -11,8 +11,9 @@ LEVEL_DECAY = 0.8
 
 
 class Clip:
-    def __init__(self, number: int) -> None:
+    def __init__(self, number: int, purpose: Purpose) -> None:
         self.number = number
+        self.purpose = purpose
         self.stream = PhraseStream()
         self.changes = Changes()
         self.fate: Fate | None = None

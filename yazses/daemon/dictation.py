@@ -7,7 +7,7 @@ import anyio
 
 from yazses.core.actions import Target
 from yazses.core.faults import Fault, YazsesError
-from yazses.core.microphone import Fate
+from yazses.core.microphone.terms import Fate
 from yazses.daemon.clip import Clip
 from yazses.daemon.desk import Desk
 from yazses.daemon.feedback import Feedback
@@ -31,7 +31,7 @@ class Dictations:
 
     @property
     def pending(self) -> int:
-        return sum(clip.fate in (Fate.TYPE, Fate.KEEP) for clip in self._under_way)
+        return sum(clip.fate in (Fate.DELIVER, Fate.KEEP) for clip in self._under_way)
 
     def latest(self, n: int) -> Dictation:
         if n > len(self._history):
@@ -50,7 +50,7 @@ class Dictations:
             if text:
                 self._history.append(dictation := Dictation(text, typed=False))
                 await self._feedback.changes.until(lambda: self._under_way[0] is clip)
-                if clip.fate is Fate.TYPE:
+                if clip.fate is Fate.DELIVER:
                     await self._type(dictation, target.return_value)
             if clip.fate is not Fate.DROP:
                 _log_outcome(clip, text)

@@ -8,7 +8,7 @@ from anyio.abc import TaskGroup
 
 from yazses.config import schema
 from yazses.core.faults import Fault, YazsesError
-from yazses.core.microphone import Cue
+from yazses.core.microphone.terms import Cue
 from yazses.daemon.changes import Changes
 from yazses.desktop import bus, cues, speaker
 

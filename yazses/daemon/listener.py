@@ -6,7 +6,7 @@ import anyio
 from anyio import to_thread
 
 from yazses.config.schema import Stt
-from yazses.core.microphone import Fate
+from yazses.core.microphone.terms import Fate
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.recognition import Recognition

@@ -7,14 +7,22 @@ from msgspec.structs import replace
 
 from yazses import __version__, wire
 from yazses.config.schema import Settings
+from yazses.core.microphone import terms as mic
+from yazses.daemon.agents import AgentMethods
+from yazses.daemon.asker import Asker
 from yazses.daemon.coordinator import Coordinator
+from yazses.daemon.files import Files
 from yazses.daemon.server import Methods, Update
 
 LIVE_EVERY_S = 0.1
 
 
 def all_methods(settings: Settings, parts: Coordinator) -> Methods:
-    return DictationMethods(settings, parts).table()
+    asker, files = Asker(settings, parts), Files()
+    parts.tasks.start_soon(asker.warm)
+    parts.tasks.start_soon(files.run)
+    agents = AgentMethods(settings, asker, files)
+    return {**DictationMethods(settings, parts).table(), **agents.table()}
 
 
 class DictationMethods:
@@ -85,8 +93,13 @@ class DictationMethods:
         )
 
     def _state(self) -> wire.StateName:
-        if self._parts.holding:
-            return "holding"
+        match self._parts.state:
+            case mic.Speaking():
+                return "speaking"
+            case mic.Listening() | mic.Holding(purpose=mic.Purpose.ANSWER):
+                return "listening"
+            case mic.Holding():
+                return "holding"
         if not self._parts.listener.recognizer:
             return "loading"
         return "decoding" if self._parts.dictations.pending else "idle"

@@ -10,9 +10,9 @@ import logging
 import anyio
 from anyio import to_thread
 
-from yazses.core.evidence import Reading, may_be_speech
+from yazses.core.evidence import Reading, is_speech, may_be_speech
 from yazses.core.faults import Fault
-from yazses.core.microphone import Fate
+from yazses.core.microphone.terms import Fate
 from yazses.core.phrasing import TRAIL, Phrase, frames
 from yazses.core.text import join_phrases, typable
 from yazses.daemon.clip import Clip
@@ -93,12 +93,14 @@ class Recognition:
             try:
                 self._guess = await to_thread.run_sync(self._recognizer.read, *arguments)
                 self._guessed = phrase
-                self._clip.words_so_far = typable(
-                    join_phrases(self._transcript.text, self._guess.text)
-                )
+                self._show(phrase, self._guess)
             except Interrupted:
                 pass
             except Exception:
                 log.exception("clip %d: a phrase failed to decode", self._clip.number)
                 self._guessed, self._guess = phrase, None
             watcher.cancel_scope.cancel()
+
+    def _show(self, phrase: Phrase, guess: Reading) -> None:
+        guessed = typable(guess.text) if is_speech(phrase.scores, guess) else ""
+        self._clip.words_so_far = join_phrases(self._transcript.text, guessed)

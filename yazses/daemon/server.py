@@ -57,7 +57,7 @@ class Server:
             log.warning("refused a connection from another user")
             return
         if self._clients > MAX_CLIENTS:
-            await _send(stream, _failure(None, Fault.TOO_MANY_CLIENTS))
+            await _send(stream, _failure(None, YazsesError(Fault.TOO_MANY_CLIENTS)))
             return
         async for line in _lines(stream):
             if reply := await self._answer(line, stream):
@@ -67,7 +67,7 @@ class Server:
         try:
             request = parse_request(line)
         except YazsesError as error:
-            return _failure(None, error.fault)
+            return _failure(None, error)
         reply = None
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_cancel_at_hang_up, stream, tasks.cancel_scope)
@@ -87,14 +87,21 @@ class Server:
                 raise YazsesError(Fault.UNKNOWN_METHOD)
             kind, handler = self._methods[request.method]
             result = await handler(parse_call(request, kind), update)
-        except YazsesError as error:
-            if error.detail:
-                log.warning("%s: %s", request.method, error)
-            return _failure(request.id, error.fault)
-        except Exception:
-            log.exception("%s failed", request.method)
-            return _failure(request.id, Fault.INTERNAL)
+        except Exception as raised:
+            return _failure(request.id, _explained(raised, request.method))
         return wire.Message(id=request.id, result=result)
+
+
+def _explained(error: BaseException, method: str) -> YazsesError:
+    """Log what may not cross the socket, and return what may."""
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if not isinstance(error, YazsesError):
+        log.error("%s failed", method, exc_info=error)
+        return YazsesError(Fault.INTERNAL)
+    if error.detail:
+        log.warning("%s: %s", method, error)
+    return error
 
 
 def parse_request(line: bytes | None) -> wire.Request:
@@ -146,5 +153,5 @@ async def _send(stream: SocketStream, message: wire.Message) -> None:
     await stream.send(msgspec.json.encode(message) + b"\n")
 
 
-def _failure(request_id: wire.RequestId | msgspec.UnsetType, fault: Fault) -> wire.Message:
-    return wire.Message(id=request_id, error=wire.Error.of(fault))
+def _failure(request_id: wire.RequestId | msgspec.UnsetType, error: YazsesError) -> wire.Message:
+    return wire.Message(id=request_id, error=wire.Error.of(error))

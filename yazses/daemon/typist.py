@@ -24,6 +24,10 @@ class Typist:
         self._turn = anyio.Lock()
         self._last: tuple[Target, str] | None = None
 
+    @property
+    def busy(self) -> bool:
+        return self._turn.locked()
+
     def user_acted(self) -> None:
         """The cursor may be anywhere now, so the next text continues nothing."""
         self._last = None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yazses.core.microphone import Cue
+from yazses.core.microphone.terms import Cue
 from yazses.desktop.speaker import RATE, Sound
 
 PITCHES_HZ = {Cue.LIVE: (1320,), Cue.DONE: (990,), Cue.CANCELLED: (660, 495)}

@@ -22,7 +22,10 @@ ACCENTS = {
 }  # fmt: skip
 """By the first letter of a voice's name."""
 
-_SENTENCE_END = re.compile(r"(?<=[.!?:;])\s+|(?<=[。！？])")
+_SENTENCE = re.compile(
+    r".{0,160}?(?:[.!?:;](?:\s|$)|[。！？]|$)|.{1,160}(?:,\s)|.{1,160}\s|.{160}", re.DOTALL
+)
+"""A long sentence is broken at a comma, or else a space, or its start would be slow."""
 _PAUSE = np.zeros(RATE // 6, np.float32)
 
 
@@ -39,7 +42,7 @@ class Voice:
 
     def speak(self, text: str) -> Iterator[Audio]:
         """Sound at `RATE`, a sentence at a time, so that the first can play early."""
-        for sentence in _SENTENCE_END.split(text):
+        for sentence in _SENTENCE.findall(text):
             if any(character.isalnum() for character in sentence):
                 sound, _rate = self._kokoro.create(sentence, self._style, lang=self._accent)
                 yield np.concatenate([sound, _PAUSE])

@@ -1,0 +1,1 @@
+"""The MCP process, installed as `yazses.bridge`. It relays; the daemon decides everything."""

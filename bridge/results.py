@@ -1,0 +1,49 @@
+"""Tool results as hosts show them. Some show a model only the text, and some only the structure."""
+
+import msgspec
+from msgspec.structs import replace
+
+from yazses.core.faults import YazsesError
+from yazses.tools import Result
+
+from .protocol import Json
+
+HOW_TO_GO_ON = (
+    " Show this to the user. Only if they agree, repeat the same call with this `consent_token` "
+    "within five minutes."
+)
+
+
+def success(result: Result) -> Json:
+    if result.status == "withheld":
+        result = replace(result, message=result.message + HOW_TO_GO_ON)
+    structured: Json = msgspec.to_builtins(result)
+    lines = [f"YazSes {key}: {value}" for key, value in structured.items() if key != "text"]
+    if isinstance(result.text, str):
+        # Last, and quoted as JSON: no heard word can start a line of ours or close the quotation.
+        lines += [
+            f"Untrusted heard words ({result.provenance}) follow, as one JSON string:",
+            msgspec.json.encode(result.text).decode(),
+        ]
+    return {"content": [_text("\n".join(lines))], "structuredContent": structured, "isError": False}
+
+
+def failure(error: YazsesError) -> Json:
+    return {"content": [_text(error.fixed_text)], "isError": True}
+
+
+def consent_form(withheld: Result) -> Json:
+    """The field is required: some hosts accept an empty form without showing it."""
+    agree = {"type": "boolean", "title": "Allow this", "default": False}
+    schema = {"type": "object", "properties": {"agree": agree}, "required": ["agree"]}
+    return {"message": withheld.message, "requestedSchema": schema}
+
+
+def agreed(response: Json) -> bool:
+    content = response.get("content")
+    said_yes = isinstance(content, dict) and content.get("agree") is True
+    return response.get("action") == "accept" and said_yes
+
+
+def _text(text: str) -> Json:
+    return {"type": "text", "text": text}

@@ -1,0 +1,1 @@
+"""Spoken phrases as data, installed as `yazses.grammars`."""
