@@ -1,3 +1,5 @@
+from typing import get_args
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -78,19 +80,40 @@ def test_news_of_an_earlier_clip_changes_nothing():
     assert run(mic.Pressed(2, 0), mic.TimeUp(1), mic.DeviceLost(1)) == [Open(2)]
 
 
-clips, times = st.integers(1, 3), st.floats(0, 1)
+ASKED = (mic.Speak(question=True), mic.Spoken(1))
+
+
+def test_a_press_during_a_question_stops_it_and_is_never_typed():
+    effects = run(mic.Speak(question=True), *HELD, mic.Spoken(9), mic.Released(2))
+    assert effects[0] == mic.Conclude(mic.Outcome.INTERRUPTED)
+    assert Close(1, Fate.KEEP, Cue.CANCELLED) in effects
+    assert Open(9, mic.Purpose.ANSWER) not in effects
+
+
+def test_someone_holding_the_key_may_answer_past_the_time_out_but_not_the_cap():
+    held = *ASKED, mic.Pressed(2, 0), mic.WaitedEnough(even_if_held=False)
+    assert run(*held)[-1] == Open(2, mic.Purpose.ANSWER)
+    assert run(*held, mic.WaitedEnough(even_if_held=True))[-2] == Close(2, Fate.DELIVER)
+
+
+clips, times, flags = st.integers(1, 3), st.floats(0, 1), st.booleans()
 events = st.one_of(
-    st.builds(mic.Pressed, clips, times, st.booleans()),
-    st.builds(mic.Released, times),
-    st.builds(mic.OtherInput, times, st.booleans()),
+    st.builds(mic.Pressed, clips, times, flags, flags),
+    st.builds(mic.Released, times, flags),
+    st.builds(mic.OtherInput, times, flags),
     st.builds(mic.Start, clips, times, st.sampled_from([Grip.COMMAND, Grip.TOGGLE])),
-    st.sampled_from([mic.Stop(), mic.Cancel()]),
-    *(st.builds(kind, clips) for kind in (mic.Live, mic.NoShortcut, mic.TimeUp, mic.DeviceLost)),
+    st.sampled_from([mic.Stop(), mic.Cancel(), mic.Withdrawn()]),
+    st.builds(mic.Speak, flags),
+    st.builds(mic.Spoken, st.none() | clips),
+    st.builds(mic.WaitedEnough, flags),
+    *(st.builds(kind, clips) for kind in get_args(mic.ClipEvent)),
 )
 
 
-@given(st.lists(events, max_size=30))
-def test_every_open_is_followed_by_one_close_of_the_same_clip(events):
+@given(st.lists(events, max_size=40))
+def test_every_open_is_followed_by_one_close_and_an_answer_is_never_kept(events):
     effects = [each for each in run(*events, mic.Stop()) if isinstance(each, Open | Close)]
     for opened, closed in zip(effects[::2], effects[1::2], strict=True):
         assert (type(opened), type(closed), opened.clip) == (Open, Close, closed.clip)
+        assert (opened.purpose, closed.fate) != (mic.Purpose.ANSWER, Fate.KEEP)
+        assert (opened.purpose, closed.fate) != (mic.Purpose.INTERRUPTION, Fate.DELIVER)

@@ -1,0 +1,101 @@
+"""The daemon's side of a call, in this process, with a failure planted at each stage in turn."""
+
+import contextlib
+import json
+
+import anyio
+import numpy as np
+import pytest
+from anyio.abc import SocketListener
+
+from yazses import wire
+from yazses.config.schema import Feedback, Mcp, Settings
+from yazses.core.faults import Fault
+from yazses.daemon import agents, mouth
+from yazses.daemon.coordinator import Coordinator
+from yazses.daemon.methods import all_methods
+from yazses.daemon.server import Server, listen
+from yazses.desktop import microphone, speaker
+
+SETTINGS = Settings(
+    mcp=Mcp(ask_human=True, ask_human_per_hour=1, answer_by_hold_only=True),
+    feedback=Feedback(cues=False, notifications=False),
+)
+ASK = "ask_human", {"question": "Why?", "timeout_s": 0.01}
+
+
+class QuietVoice:
+    def __init__(self, settings):
+        pass
+
+    def speak(self, text):
+        yield np.zeros(10, np.float32)
+
+
+def fail(*_):
+    raise OSError("/home/planted/secret")
+
+
+@pytest.fixture(autouse=True)
+def devices(home, monkeypatch):
+    monkeypatch.setattr(mouth, "Voice", QuietVoice)
+    monkeypatch.setattr(speaker, "play", lambda sounds, stop: list(sounds))
+    monkeypatch.setattr(microphone.Microphone, "check", lambda self: None)
+
+
+@contextlib.asynccontextmanager
+async def daemon(tmp_path):
+    async def call(name, arguments):
+        params = {"name": name, "arguments": arguments, "session": "s" * 16}
+        request = {"jsonrpc": "2.0", "id": 1, "method": "call_tool", "params": params}
+        async with await anyio.connect_unix(tmp_path / "s") as client:
+            await client.send(json.dumps(request).encode())
+            await client.send_eof()
+            sent = b"".join([data async for data in client])
+        assert b"planted" not in sent
+        return json.loads(sent.splitlines()[-1])
+
+    with anyio.fail_after(20):
+        async with anyio.create_task_group() as tasks:
+            server = Server(all_methods(SETTINGS, Coordinator(SETTINGS, tasks)))
+            listener = await SocketListener.from_socket(listen(tmp_path / "s"))
+            tasks.start_soon(listener.serve, server.serve)
+            yield call
+            tasks.cancel_scope.cancel()
+    await listener.aclose()
+
+
+@pytest.mark.parametrize(
+    ("owner", "stage"),
+    [
+        (QuietVoice, "__init__"),
+        (QuietVoice, "speak"),
+        (microphone.Microphone, "check"),
+        (speaker, "play"),
+        (Coordinator, "listen"),
+        (agents, "open_regular"),
+    ],
+)
+async def test_a_failure_at_any_stage_is_fixed_text(tmp_path, monkeypatch, caplog, owner, stage):
+    monkeypatch.setattr(owner, stage, fail)
+    async with daemon(tmp_path) as call:
+        reply = await (call("transcribe", {"path": "/a"}) if owner is agents else call(*ASK))
+    assert reply["error"]["message"] == Fault.INTERNAL.value
+    assert "planted" in caplog.text
+
+
+async def test_only_a_question_that_made_a_sound_is_charged(tmp_path, monkeypatch):
+    async with daemon(tmp_path) as call:
+        with monkeypatch.context() as broken:
+            broken.setattr(speaker, "play", fail)
+            assert "error" in await call(*ASK)
+        assert (await call(*ASK))["result"]["status"] == "no_answer"
+        assert (await call(*ASK))["error"]["data"]["fault"] == "budget_spent"
+
+
+async def test_listening_ends_at_the_cap_whatever_was_asked(tmp_path, monkeypatch):
+    assert wire.LONGEST_ANSWER_S == 120
+    monkeypatch.setattr(wire, "LONGEST_ANSWER_S", 0.05)
+    async with daemon(tmp_path) as call:
+        reply = await call("ask_human", {"question": "Why?", "timeout_s": 1e9})
+    assert reply["result"]["status"] == "no_answer"
