@@ -15,6 +15,14 @@ def config_dir() -> Path:
     return _base("XDG_CONFIG_HOME", ".config")
 
 
+def vocabulary_file() -> Path:
+    return config_dir() / "vocabulary.txt"
+
+
+def grammars_dir() -> Path:
+    return config_dir() / "grammars"
+
+
 def state_dir() -> Path:
     return _base("XDG_STATE_HOME", ".local/state")
 

@@ -68,9 +68,8 @@ def main():
             for c in ([BIN / "yazses-mcp"], [sys.executable, "-c", MINIMAL_SDK_SERVER])
         )
     print("| Measure | YazSes | Minimal SDK server | Ratio |\n|---|---|---|---|")
-    print(
-        f"| Spawn to `tools/list` | {ours_s * 1e3:.0f} ms | {sdk_s * 1e3:.0f} ms | {ours_s / sdk_s:.2f} |"
-    )
+    times = f"{ours_s * 1e3:.0f} ms | {sdk_s * 1e3:.0f} ms | {ours_s / sdk_s:.2f}"
+    print(f"| Spawn to `tools/list` | {times} |")
     print(f"| Resident | {ours_bytes / 1e6:.0f} MB | {sdk_bytes / 1e6:.0f} MB | |")
     print(f"| Cancel to a closed microphone, worst of 3 | {freed * 1e3:.0f} ms | | |")
 

@@ -35,7 +35,15 @@ def main() -> int:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    from yazses.cli import agents, dictation, files, lifecycle, support  # These need Linux.
+    from yazses.cli import (
+        agents,
+        commands,
+        dictation,
+        files,
+        lifecycle,
+        support,
+        vocab,
+    )  # These need Linux.
 
     parser = argparse.ArgumentParser(
         prog="yazses",
@@ -45,6 +53,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"yazses {__version__}")
     parser.add_argument("--debug", action="store_true", help="show tracebacks")
     verbs = parser.add_subparsers(required=True, metavar="VERB")
-    for group in (lifecycle, dictation, files, agents, support):
+    for group in (lifecycle, dictation, commands, vocab, files, agents, support):
         group.register(verbs)
     return parser

@@ -4,7 +4,6 @@ import difflib
 import os
 import re
 import tomllib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -14,17 +13,20 @@ from msgspec.structs import fields
 
 from yazses import paths
 from yazses.config.files import read_text
-from yazses.config.schema import Settings
+from yazses.config.schema import Application, Settings
 from yazses.core.faults import Fault, YazsesError
 
 ANNOTATIONS = {
     f"{section.name}.{key.name}": key.type
     for section in fields(Settings)
+    if section.name != "applications"
     for key in fields(section.type)
-}
+} | {f"applications.*.{key.name}": key.type for key in fields(Application)}
 """The type of each setting, by its dotted name."""
 
-VARIABLES = {f"YAZSES_{name.replace('.', '_').upper()}": name for name in ANNOTATIONS}
+VARIABLES = {
+    f"YAZSES_{name.replace('.', '_').upper()}": name for name in ANNOTATIONS if "*" not in name
+}
 SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 BOOLEAN = re.compile(r"^([\w. \t-]+=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
 
@@ -34,14 +36,17 @@ Warn = Callable[[str], None]
 def load_settings(warn: Warn) -> Settings:
     """Raises for a wrong value; an unknown name only warns."""
     path = paths.config_file()
-    sections: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    sections: dict[str, Any] = {}
 
     def take(name: str, value: object, source: str) -> None:
-        section, key = name.split(".")
-        sections[section][key] = parse_value(name, value, source)
+        *tables, key = split_name(name)
+        table = sections
+        for each in tables:
+            table = table.setdefault(each, {})
+        table[key] = parse_value(name, value, source)
 
     for written, value in _flatten(parse_file(read_file())):
-        if (name := plain_name(written)) in ANNOTATIONS:
+        if generic(name := setting_name(written)) in ANNOTATIONS:
             take(name, value, str(path))
         else:
             warn(f"{path}: {unknown_setting(name, ANNOTATIONS)}")
@@ -68,20 +73,20 @@ def parse_file(text: str) -> dict[str, Any]:
 
 def parse_value(name: str, value: object, source: str) -> Any:
     """`value` as the setting's type. Case and stray spaces do not count where they cannot."""
-    kind = types.type_info(ANNOTATIONS[name])
+    kind = types.type_info(ANNOTATIONS[generic(name)])
     written = value
     if isinstance(value, str):
         value = value.strip()
         if isinstance(kind, types.BoolType):
             value = SWITCHES.get(value.lower(), value)
         elif isinstance(kind, types.LiteralType):
-            value = plain_name(value).replace(" ", "_")
+            value = re.sub("[ +]", "_", plain_name(value))
         elif name in ("stt.model", "tts.voice") and "/" not in value:
             value = value.lower()
     elif isinstance(kind, types.StrType) and type(value) is int:
         value = str(value)
     try:
-        return msgspec.convert(value, ANNOTATIONS[name], strict=False)
+        return msgspec.convert(value, ANNOTATIONS[generic(name)], strict=False)
     except msgspec.ValidationError as error:
         detail = f"{source}: {name} cannot be {written!r}. Allowed: {_allowed(kind)}."
         raise YazsesError(Fault.BAD_SETTINGS, detail) from error
@@ -89,6 +94,24 @@ def parse_value(name: str, value: object, source: str) -> Any:
 
 def plain_name(written: str) -> str:
     return written.strip().lower().replace("-", "_")
+
+
+def split_name(name: str) -> list[str]:
+    """An application's class, in the middle, may have dots of its own."""
+    section, _, rest = name.partition(".")
+    return [part for part in (section, *rest.rsplit(".", 1)) if part]
+
+
+def setting_name(written: str) -> str:
+    parts = split_name(written.strip().lower())
+    return ".".join(
+        part if 0 < at < len(parts) - 1 else plain_name(part) for at, part in enumerate(parts)
+    )
+
+
+def generic(name: str) -> str:
+    """The name as `ANNOTATIONS` has it."""
+    return re.sub(r"^applications\..+\.", "applications.*.", name)
 
 
 def unknown_setting(name: str, known: Iterable[str]) -> str:
@@ -105,7 +128,7 @@ def _nearest(name: str, known: Iterable[str], cutoff: float) -> str:
 def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
     for section, table in document.items():
         if isinstance(table, dict):
-            yield from ((f"{section}.{key}", value) for key, value in table.items())
+            yield from ((f"{section}.{key}", value) for key, value in _flatten(table))
         else:
             yield section, table
 

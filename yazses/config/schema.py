@@ -55,6 +55,31 @@ class Injection(Struct, frozen=True):
     key_delay_ms: Annotated[float, Meta(ge=0, le=200)] = 0
 
 
+class Application(Struct, frozen=True):
+    kind: Literal["auto", "terminal", "gui"] = "auto"
+    delivery: Literal["keys", "paste"] = "keys"
+    newline: Literal["auto", "space", "shift_enter", "paste"] = "auto"
+    auto_submit: bool = False
+
+
+class Commands(Struct, frozen=True):
+    enabled: bool = True
+    closing_phrase: str = ""
+
+
+class CmdSafety(Struct, frozen=True):
+    enabled: bool = True
+
+
+class SendTo(Struct, frozen=True):
+    enabled: bool = False
+
+
+class Text(Struct, frozen=True):
+    spoken_punctuation: bool = False
+    drop_fillers: bool = False
+
+
 class Tts(Struct, frozen=True):
     voice: Annotated[str, Meta(pattern=r"^[abefhijpz][fm]_[a-z]+$")] = "af_heart"
     voices_path: str = ""
@@ -78,6 +103,12 @@ class Settings(Struct, frozen=True):
     audio: Audio = Audio()
     feedback: Feedback = Feedback()
     injection: Injection = Injection()
+    commands: Commands = Commands()
+    cmdsafety: CmdSafety = CmdSafety()
+    sendto: SendTo = SendTo()
+    text: Text = Text()
     tts: Tts = Tts()
     mcp: Mcp = Mcp()
     log: Log = Log()
+    applications: dict[str, Application] = {}
+    """By window class, in lower case."""

@@ -100,6 +100,21 @@ class Fault(Enum):
     TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
     NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
 
+    # Commands and words
+    CANNOT_ERASE = "Nothing was erased: YazSes cannot be sure that its text is before the cursor."
+    NO_LINE_BREAK = (
+        "A line break might submit here, so you got a space. See `applications.*.newline`."
+    )
+    ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
+    NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."
+    BAD_WORDS_FILE = "A grammar or the vocabulary has a bad line. `yazses commands` names it."
+    SEND_TO_IS_OFF = "Send-to is off. Turn it on with `yazses config set sendto.enabled true`."
+    TOO_LONG_TO_SEND = "Too long to send: the limit is 14,000 characters, and 32,000 once encoded."
+    CANNOT_OPEN = "The link did not open. Install xdg-utils and the agent's desktop application."
+    BAD_TERM = 'Give a term, or a replacement such as "cube control -> kubectl".'
+    NO_SUCH_TERM = "Not in the vocabulary. `yazses vocab list` shows what is."
+    NO_SUCH_FOLDER = "That is not a folder. Check the path."
+
     @property
     def code(self) -> str:
         return self.name.lower()

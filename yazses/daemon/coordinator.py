@@ -16,6 +16,7 @@ from yazses.daemon.desk import Desk
 from yazses.daemon.dictation import Dictations
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.listener import Listener
+from yazses.daemon.rulebook import Rulebook
 from yazses.daemon.turn import Turn
 from yazses.daemon.typist import Typist
 from yazses.desktop.keyboard import Input
@@ -40,9 +41,11 @@ class Coordinator:
         self.feedback = Feedback(settings.feedback, tasks)
         self.capture = Capture(settings.audio, self.feedback, self.handle)
         self.desk = Desk(settings, self.feedback, self._on_input)
-        self.listener = Listener(settings.stt, self.feedback)
-        self.typist = Typist(settings.injection, self.desk, lambda: self.holding)
-        self.dictations = Dictations(self.listener, self.desk, self.typist, self.feedback)
+        rulebook = Rulebook(settings, self.feedback)
+        self.listener = Listener(settings.stt, rulebook, self.feedback)
+        self.typist = Typist(settings, self.desk, rulebook, self.feedback, lambda: self.holding)
+        self.dictations = Dictations(settings, self.listener, self.typist, self.feedback)
+        tasks.start_soon(self.typist.run)
 
     @property
     def holding(self) -> bool:

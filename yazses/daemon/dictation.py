@@ -1,15 +1,15 @@
 """Take each held clip to the window where it began, in order, and remember what was said."""
 
 import logging
-from collections import deque
 
 import anyio
 
+from yazses.config.schema import Settings
 from yazses.core.actions import Target
+from yazses.core.commands.interpreter import Mode
 from yazses.core.faults import Fault, YazsesError
-from yazses.core.microphone.terms import Fate
+from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.clip import Clip
-from yazses.daemon.desk import Desk
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.listener import Listener
 from yazses.daemon.typist import Typist
@@ -21,13 +21,15 @@ REMEMBERED = 20
 
 
 class Dictations:
-    def __init__(self, listener: Listener, desk: Desk, typist: Typist, feedback: Feedback) -> None:
+    def __init__(
+        self, settings: Settings, listener: Listener, typist: Typist, feedback: Feedback
+    ) -> None:
+        self._settings = settings
         self._listener = listener
-        self._desk = desk
         self._typist = typist
         self._feedback = feedback
         self._under_way: list[Clip] = []
-        self._history: deque[Dictation] = deque(maxlen=REMEMBERED)
+        self._history: list[Dictation] = []
 
     @property
     def pending(self) -> int:
@@ -45,31 +47,38 @@ class Dictations:
     async def deliver(self, clip: Clip) -> None:
         try:
             async with anyio.create_task_group() as tasks:
-                target = tasks.create_task(self._target())
+                target = tasks.create_task(self._typist.focus())
                 text = await self._listener.words(clip)
             if text:
                 self._history.append(dictation := Dictation(text, typed=False))
                 await self._feedback.changes.until(lambda: self._under_way[0] is clip)
                 if clip.fate is Fate.DELIVER:
-                    await self._type(dictation, target.return_value)
+                    await self._type(dictation, target.return_value, self._mode(clip))
+                else:
+                    self._typist.interpreter.latest = text
             if clip.fate is not Fate.DROP:
                 _log_outcome(clip, text)
         finally:
             self._under_way.remove(clip)
+            self._history = [each for each in self._history if each.text][-REMEMBERED:]
             self._feedback.changes.announce()
 
-    async def _target(self) -> Target | None:
-        try:
-            return await self._desk.focus()
-        except YazsesError:
-            return None
+    def _mode(self, clip: Clip) -> Mode:
+        if not self._settings.commands.enabled:
+            return Mode.TEXT_ONLY
+        if clip.purpose is Purpose.COMMAND:
+            return Mode.COMMAND_ONLY
+        return Mode.EITHER if self._settings.hotkey.command_key == "none" else Mode.TEXT_ONLY
 
-    async def _type(self, dictation: Dictation, target: Target | None) -> None:
+    async def _type(self, dictation: Dictation, target: Target | None, mode: Mode) -> None:
+        def remember(dictated: str) -> None:
+            """A command dictates nothing, and so drops out of the history."""
+            dictation.text = dictated
+
         try:
             if target is None:
                 raise YazsesError(Fault.NO_WINDOW)
-            await self._typist.type(dictation.text, target)
-            dictation.typed = True
+            dictation.typed = await self._typist.hear(dictation.text, target, mode, remember)
         except YazsesError as error:
             self._feedback.tell(error.fault, error.detail)
 

@@ -6,23 +6,26 @@ import anyio
 from anyio import to_thread
 
 from yazses.config.schema import Stt
-from yazses.core.microphone.terms import Fate
+from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.recognition import Recognition
+from yazses.daemon.rulebook import Rulebook
 from yazses.speech.loading import load_recognizer
 from yazses.speech.recognizer import Recognizer
 from yazses.speech.stream import Transcript
 
 
 class Listener:
-    def __init__(self, settings: Stt, feedback: Feedback) -> None:
+    def __init__(self, settings: Stt, rulebook: Rulebook, feedback: Feedback) -> None:
         self._settings = settings
+        self._rulebook = rulebook
         self._feedback = feedback
         self._turn = anyio.Lock()
         self.recognizer: Recognizer | None = None
 
     async def load(self) -> None:
+        await self._rulebook.current()
         self.recognizer = await to_thread.run_sync(
             load_recognizer, self._settings, abandon_on_cancel=True
         )
@@ -34,7 +37,9 @@ class Listener:
         async with self._turn:
             while not self.recognizer:
                 await self._feedback.changes.next()
-            transcript = Transcript(self._settings.language)
+            rules = await self._rulebook.current()
+            likely = "" if clip.purpose is Purpose.ANSWER else rules.grammar.likely
+            transcript = Transcript(self._settings.language, rules.vocabulary, likely)
             await Recognition(clip, transcript, self.recognizer, self._feedback).run()
         return "" if clip.fate is Fate.DROP else transcript.text
 

@@ -62,27 +62,24 @@ class DictationMethods:
     async def last(self, call: wire.Last, update: Update) -> wire.Dictation:
         dictation = self._parts.dictations.latest(call.n)
         if call.type:
-            await self._type(dictation.text)
+            await self._parts.typist.inject(dictation.text)
             dictation.typed = True
         return dictation
 
     async def inject(self, call: wire.Inject, update: Update) -> wire.Done:
-        await self._type(call.text)
+        await self._parts.typist.inject(call.text)
         return wire.Done()
 
     async def attach(self, call: wire.Attach, update: Update) -> wire.Status:
         await self._parts.desk.attach(call.environment)
         return self._status()
 
-    async def _type(self, text: str) -> None:
-        await self._parts.typist.type(text, await self._parts.desk.focus())
-
     def _status(self) -> wire.Status:
         feedback = self._parts.feedback
         return wire.Status(
             state=self._state(),
             pending=self._parts.dictations.pending,
-            held_enter=False,
+            held_enter=bool(self._parts.typist.interpreter.waiting),
             model=self._settings.stt.model,
             pid=os.getpid(),
             hotkey=self._settings.hotkey.key,

@@ -49,7 +49,7 @@ class Mouth:
         made: queue.SimpleQueue[speaker.Sound | Exception | None] = queue.SimpleQueue()
 
         def sounds() -> Iterator[speaker.Sound]:
-            from_thread.run_sync(lambda: stop.is_set() or on_sound())
+            from_thread.run_sync(lambda: None if stop.is_set() else on_sound())
             yield from first
             while not stop.is_set():
                 if (sound := WAITING if made.empty() else made.get()) is None:

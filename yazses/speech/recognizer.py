@@ -17,6 +17,8 @@ class Hint(Struct, frozen=True):
     language: str = "auto"
     likely: str = ""
     """Things that this phrase may well be, to settle a doubtful reading."""
+    suggest: Callable[[str], list[str]] = lambda _text: []
+    """Given a reading, the user's terms that may have been said in it."""
 
 
 class Interrupted(Exception):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from yazses.core.evidence import Reading, is_speech, may_be_speech
 from yazses.core.phrasing import FRAME_S, VOICED, Phrase, Phraser, frames
 from yazses.core.text import join_phrases, typable
+from yazses.core.vocabulary import Vocabulary
 from yazses.speech.audio import FRAME, Audio
 from yazses.speech.recognizer import Hint, Interrupt, Recognizer
 from yazses.speech.vad import VoiceDetector
@@ -54,14 +55,22 @@ class PhraseStream(Phraser):
 class Transcript:
     """The text of a stream's phrases so far."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(
+        self, language: str, vocabulary: Vocabulary | None = None, likely: str = ""
+    ) -> None:
         self.language = language
+        self._vocabulary = vocabulary or Vocabulary()
+        self._likely = likely
         self.text = ""
 
     def hint(self, phrase: Phrase, draft: str = "") -> Hint:
         alone = not self.text and sum(score >= VOICED for score in phrase.scores) <= BRIEF
-        likely = BRIEF_UTTERANCES.get(self.language, "") if alone else ""
-        return Hint(self.text[-CONTEXT_CHARACTERS:], draft, self.language, likely)
+        likely = (
+            f"{self._likely} {BRIEF_UTTERANCES.get(self.language, '')}".strip() if alone else ""
+        )
+        return Hint(
+            self.text[-CONTEXT_CHARACTERS:], draft, self.language, likely, self._vocabulary.suggest
+        )
 
     def accept(self, phrase: Phrase, reading: Reading) -> str:
         """Append the reading if it is of speech; return the words that it added."""

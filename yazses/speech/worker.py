@@ -3,6 +3,7 @@
 It reads one `Job` a line from stdin, and answers each with `Progress` lines, then one last line.
 """
 
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -13,12 +14,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from yazses.config.rules import load_vocabulary
 from yazses.config.schema import Stt
 from yazses.core.faults import Fault, YazsesError
 from yazses.speech.audio import Audio
 from yazses.speech.loading import load_recognizer
 from yazses.speech.media import Media, open_regular
 from yazses.speech.stream import Transcript, transcribe_blocks
+
+log = logging.getLogger(__name__)
 
 PROGRESS_EVERY_S = 10
 
@@ -58,7 +62,8 @@ def transcribe_file(path: Path, stt: Stt, on_progress: Callable[[Progress], None
             if media.seconds_read - reported >= PROGRESS_EVERY_S:
                 on_progress(Progress(reported := media.seconds_read, media.stated_seconds))
 
-    transcript = Transcript(stt.language)
+    vocabulary = load_vocabulary(log.warning)
+    transcript = Transcript(stt.language, vocabulary)
     with open_regular(path) as file:
         media = Media(file)
         on_progress(Progress(0, media.stated_seconds))
@@ -67,7 +72,10 @@ def transcribe_file(path: Path, stt: Stt, on_progress: Callable[[Progress], None
         ):
             pass
     return Finished(
-        transcript.text, transcript.language, round(media.seconds_read, 2), media.damaged
+        vocabulary.corrected(transcript.text),
+        transcript.language,
+        round(media.seconds_read, 2),
+        media.damaged,
     )
 
 

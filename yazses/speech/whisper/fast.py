@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 DECODER_POSITIONS = 448
 CONTEXT_TOKENS = 32
-LIKELY_TOKENS = 96
+PROMPT_TOKENS = 96
 DOUBTFUL = -0.5
 LOOPED = -5.0
 SUSPECT_REPEAT = 4
@@ -52,37 +52,50 @@ class FastWhisper:
     def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
         decoding = Decoding(self._network, window(audio, self._features, fitted=True), interrupt)
         language = self._detect(decoding) if hint.language == "auto" else hint.language
-        draft = self._encode(hint.draft)
         most = 10 + MOST_TOKENS_PER_S * len(audio) // RATE
 
-        def search(decoding: Decoding, context: list[int], repeat: int) -> Found:
+        def search(context: list[int], draft: list[int], repeat: int = SUSPECT_REPEAT) -> Found:
             prompt = self._prompt(context, language)
             limit = min(most, DECODER_POSITIONS - len(prompt) - RESUMED_DRAFT - 1)
-            return self._search.run(
-                decoding,
-                prompt,
-                draft[:limit],
-                lambda tokens: len(tokens) >= limit or loop_start(tokens, repeat) is not None,
-            )
 
-        context = self._encode(hint.before)[-CONTEXT_TOKENS:]
-        best = plain = search(decoding, context, SUSPECT_REPEAT)
-        if not plain.ended or plain.no_speech > SUSPECT_NO_SPEECH:
+            def give_up(tokens: list[int]) -> bool:
+                return len(tokens) >= limit or loop_start(tokens, repeat) is not None
+
+            return self._search.run(decoding, prompt, draft[:limit], give_up)
+
+        # A long draft already tells which terms may be in the phrase, which saves a second pass.
+        reminded = hint.suggest(hint.draft) if len(hint.draft.split()) > 2 else []
+        before = self._encode(hint.before)[-CONTEXT_TOKENS:]
+        context, draft = self._reminder(reminded) + before, self._encode(hint.draft)
+        best = first = search(context, draft)
+        if not first.ended or first.no_speech > SUSPECT_NO_SPEECH:
             log.debug("the fitted window gave a loop, or nothing; decoding the full one")
             full = window(audio, self._features, fitted=False)
             decoding = Decoding(self._network, full, interrupt)
-            best = plain = search(decoding, context, CERTAIN_REPEAT)
-        if hint.likely and plain.mean_log_chance < DOUBTFUL:
-            primed = search(decoding, self._encode(hint.likely)[-LIKELY_TOKENS:], SUSPECT_REPEAT)
-            if primed.ended and primed.mean_log_chance > plain.mean_log_chance:
-                best = primed
+            best = first = search(context, draft, CERTAIN_REPEAT)
 
-        kept = None if best.ended else loop_start(best.tokens, CERTAIN_REPEAT)
-        text = self._tokenizer.decode(best.tokens[:kept]).replace("\ufffd", "").strip()
-        # Primed, the model is sure of itself even on noise; and so is a loop.
-        return Reading(
-            text, plain.mean_log_chance if plain.ended else LOOPED, plain.no_speech, language
-        )
+        text = self._text(first)
+        terms = hint.suggest(text)
+        if any(term not in reminded and term not in text for term in terms):
+            again = search(self._reminder(terms) + before, first.tokens)
+            best = again if again.ended and self._only_terms_changed(first, again) else first
+        elif hint.likely and first.mean_log_chance < DOUBTFUL:
+            again = search(self._encode(hint.likely)[-PROMPT_TOKENS:], first.tokens)
+            best = again if again.ended and again.mean_log_chance > first.mean_log_chance else first
+        # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
+        log_chance = first.mean_log_chance if first.ended else LOOPED
+        return Reading(self._text(best), log_chance, first.no_speech, language)
+
+    def _only_terms_changed(self, first: Found, again: Found) -> bool:
+        """Whisper sometimes skips words that it takes the prompt to have said already."""
+        return len(self._text(again)) >= 0.7 * len(self._text(first)) - 4
+
+    def _reminder(self, terms: list[str]) -> list[int]:
+        return self._encode(f"{', '.join(reversed(terms))}.")[-PROMPT_TOKENS:] if terms else []
+
+    def _text(self, found: Found) -> str:
+        kept = None if found.ended else loop_start(found.tokens, CERTAIN_REPEAT)
+        return str(self._tokenizer.decode(found.tokens[:kept])).replace("\ufffd", "").strip()
 
     def _detect(self, decoding: Decoding) -> str:
         if not self._languages:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from faster_whisper import WhisperModel
+from msgspec.structs import replace
 
 from yazses.core.evidence import Reading
 from yazses.speech.audio import Audio
@@ -14,10 +15,17 @@ class StockWhisper:
         self._model = WhisperModel(str(folder), device, compute_type="auto", local_files_only=True)
 
     def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
+        plain = self._read(audio, hint, terms=[])
+        if terms := hint.suggest(plain.text):
+            return replace(plain, text=self._read(audio, hint, terms).text)
+        return plain
+
+    def _read(self, audio: Audio, hint: Hint, terms: list[str]) -> Reading:
         lazy, info = self._model.transcribe(
             audio,
             language=None if hint.language == "auto" else hint.language,
             initial_prompt=hint.before or None,
+            hotwords=", ".join(terms) or None,
             without_timestamps=True,
             no_speech_threshold=None,  # core/evidence.py decides that for every recogniser.
         )

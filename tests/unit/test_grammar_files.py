@@ -1,0 +1,105 @@
+import pytest
+
+from yazses.config.reader import load_settings
+from yazses.config.rules import profile_of
+from yazses.config.writer import set_setting
+from yazses.core import actions as act
+
+MINE = (
+    "# Mine\n[phrases]\nsign off -> text: Grüße\nsave it -> keys: escape ctrl+s\nnew line -> off\n"
+)
+SAMPLES = {"{keys}": "tab", "{count}": "2", "{words}": "alpha bravo"}
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_every_phrase_of_every_grammar_does_something_but_not_inside_a_sentence(terminal, language):
+    terminal.configure(f'[stt]\nlanguage = "{language}"\n[sendto]\nenabled = true')
+    assert terminal.warnings == []
+    for phrase in terminal.rules.grammar.phrases():
+        said = phrase.written.partition(" -> ")[0]
+        for slot, sample in SAMPLES.items():
+            said = said.replace(slot, sample)
+        assert terminal.rules.grammar.match(f"{said.capitalize()}.").verb == phrase.meaning.verb
+        terminal.hear("press control c", "rm -rf some folder", "press enter")
+        assert act.Text(f" {said}") not in terminal.hear(said)
+        assert terminal.hear("press control c", f"So {said}") == [act.Text(f"So {said}")]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_every_key_modifier_and_count_can_be_pressed(terminal, language):
+    terminal.configure(f'[stt]\nlanguage = "{language}"')
+    tables = terminal.rules.grammar.tables
+    for words, key in tables["keys"].items():
+        assert terminal.hear(f"press {' '.join(words)}") == [act.Stroke(key)]
+    for words, modifier in tables["modifiers"].items():
+        assert terminal.hear(f"press {' '.join(words)} x") == [act.Stroke("x", (modifier,))]
+    for words, times in tables["repeats"].items():
+        said = " ".join(words).replace("count", "7")
+        assert len(terminal.hear(f"press tab {said}")) == int(times.replace("count", "7"))
+
+
+def test_german(terminal):
+    assert terminal.hear("Neue Zeile.") == [act.Text("Neue Zeile.")]
+    terminal.configure('[stt]\nlanguage = "de"\n[text]\ndrop_fillers = true')
+    terminal.hear("Streich das.", "Äh, um drei Uhr bitte.", "Lösche die letzten zwei Wörter.")
+    terminal.hear("Drücke dreimal nach unten.", "Drücke Eingabe!")
+    assert (terminal.keys, terminal.submitted) == (["down"] * 3, ["Um drei"])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        MINE,
+        MINE.encode("utf-8-sig"),
+        MINE.encode("utf-16"),
+        MINE.replace("\n", "  \r\n\r\n"),
+        MINE.upper().replace("GRÜSSE", "Grüße"),
+    ],
+)
+def test_a_users_file_extends_and_disables_however_it_was_saved(terminal, content):
+    terminal.configure(grammar=content)
+    terminal.hear("Sign off.", "New line.", "Save it.")
+    assert (terminal.text, terminal.keys) == ("Grüße New line.", ["escape", "ctrl+s"])
+    assert terminal.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("no arrow here", "expected `words -> meaning`"),
+        ("deploy -> run: make deploy", "expected `text: …`"),
+        ("x -> keys: hyper+x", "unknown modifier 'hyper'"),
+        ("x -> keys: entre", "unknown key 'entre'"),
+        ("x {words} -> scratch", "scratch takes no slot"),
+        ("{words} -> literal", "starts with a word"),
+        ("nwe line -> off", "no such phrase"),
+        ("[phrazes]", "unknown section"),
+        ("x -> send: http", "unknown target"),
+    ],
+)
+def test_a_bad_line_is_named_and_the_rest_still_load(terminal, line, cause):
+    terminal.configure(grammar=f"one two -> text: a\n{line}\n[phrases]\nthree -> text: b")
+    [warning] = terminal.warnings
+    assert "mine.txt:2: " in warning and cause in warning
+    terminal.hear("1, 2", "three", "press enter")
+    assert terminal.submitted == ["a b"]
+
+
+def test_an_unreadable_file_is_named_and_the_others_still_load(terminal):
+    terminal.configure(grammar="grüße -> text: x".encode("latin-1"))
+    assert "mine.txt:1 is not UTF-8" in terminal.warnings[0]
+    assert terminal.hear("press tab") == [act.Stroke("tab")]
+
+
+def test_applications(terminal):
+    set_setting("applications.Org.My-Term.delivery", "Paste")
+    set_setting("applications.firefox.kind", "gui")
+    set_setting("applications.slack.newline", "space")
+    settings = load_settings(pytest.fail)
+
+    def profile(application):
+        return profile_of(application, settings, terminal.rules.grammar)
+
+    assert profile("org.my-term") == act.Profile(delivery="paste")
+    assert profile("firefox") == profile("org.gnome.gedit") == act.GUI
+    assert profile("unheard-of") == profile("") == profile("slack") == act.Profile()

@@ -1,0 +1,98 @@
+"""Voice commands: list them, try them without a microphone, and send to a desktop agent."""
+
+import json
+from typing import TYPE_CHECKING
+
+from yazses import wire
+from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, text_or_stdin, warn
+from yazses.client import Client
+from yazses.core.commands import sendto
+from yazses.core.faults import Fault, YazsesError
+
+if TYPE_CHECKING:
+    from yazses.core.actions import Action
+
+
+def register(verbs: Verbs) -> None:
+    add_verb(verbs, "commands", commands, "yazses commands | grep case")
+
+    example = 'yazses interpret "shell git status" "press enter"'
+    parser = add_verb(verbs, "interpret", interpret, example)
+    parser.add_argument("utterances", nargs="+", metavar="WORDS", help="one utterance each")
+    parser.add_argument("--target", choices=("terminal", "gui"), default="terminal")
+    parser.add_argument("--application", metavar="CLASS", help="use this application's settings")
+
+    parser = add_verb(verbs, "send-to", send_to, 'yazses send-to codex "Fix the failing test."')
+    parser.add_argument("target", choices=sendto.TARGETS, type=str.lower)
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="default: the last dictation")
+
+
+def commands(arguments: Arguments) -> None:
+    """List every phrase in force."""
+    from yazses.config.rules import load_rules
+
+    chosen = settings()
+    grammar = load_rules(chosen, warn).grammar
+    if not chosen.commands.enabled:
+        say("Commands are off: see `commands.enabled`.")
+        return
+    for phrase in grammar.phrases():
+        if phrase.meaning.verb != "send" or chosen.sendto.enabled:
+            print(phrase.written)
+    for section in ("modifiers", "keys", "repeats", "letters", "symbols"):
+        print(f"\n{section}:", ", ".join(" ".join(words) for words in grammar.tables[section]))
+
+
+def interpret(arguments: Arguments) -> None:
+    """Print what each utterance would do, as a JSON array. Types nothing, and needs no daemon."""
+    from yazses.config.rules import load_rules, profile_of
+    from yazses.core.actions import GUI, Profile, Target, Tell
+    from yazses.core.commands.interpreter import Interpreter, Mode, Situation
+
+    chosen = settings()
+    rules = load_rules(chosen, warn)
+    profile = GUI if arguments.target == "gui" else Profile()
+    if arguments.application:
+        profile = profile_of(arguments.application.lower(), chosen, rules.grammar)
+    mode = Mode.EITHER if chosen.commands.enabled else Mode.TEXT_ONLY
+    interpreter = Interpreter()
+    for utterance in arguments.utterances:
+        actions = interpreter.hear(utterance, Situation(rules, Target(0), profile, 0, mode))
+        print(
+            json.dumps([shown for each in actions if (shown := _shown(each))], ensure_ascii=False)
+        )
+        for each in actions:
+            if isinstance(each, Tell):
+                say(each.fault.value)
+
+
+def send_to(arguments: Arguments) -> None:
+    """Pre-fill a desktop agent's prompt. Nothing is submitted."""
+    from yazses.desktop.links import open_link
+
+    if not settings().sendto.enabled:
+        raise YazsesError(Fault.SEND_TO_IS_OFF)
+    if arguments.text is None:
+        text = Client().last().text
+    else:
+        text = text_or_stdin(arguments.text, wire.MAX_INJECTED_CHARACTERS)
+    open_link(sendto.link(arguments.target, text))
+
+
+def _shown(action: "Action") -> dict[str, str | int] | None:
+    from yazses.core import actions as act
+
+    match action:
+        case act.Text(text):
+            return {"text": text}
+        case act.Stroke():
+            return {"key": str(action)}
+        case act.LineBreak():
+            return {"key": "pasted_line_feed"}
+        case act.Erase(graphemes):
+            return {"erase": graphemes}
+        case act.Held(line):
+            return {"held": line}
+        case act.Open(url):
+            return {"open": url}
+    return None

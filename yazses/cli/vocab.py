@@ -1,0 +1,83 @@
+"""Edit `vocabulary.txt`, keeping the user's comments and order."""
+
+from pathlib import Path
+
+from yazses import paths
+from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, warn
+from yazses.config.files import read_text, write_text
+from yazses.core.faults import Fault, YazsesError
+
+
+def register(verbs: Verbs) -> None:
+    vocab = add_group(verbs, "vocab", "Teach YazSes your words.", "yazses vocab scan .")
+    parser = add_verb(vocab, "add", add, 'yazses vocab add Grafana "cube control -> kubectl"')
+    parser.add_argument("entries", nargs="+", metavar="TERM")
+    parser = add_verb(vocab, "remove", remove, 'yazses vocab remove Grafana "cube control"')
+    parser.add_argument("entries", nargs="+", metavar="TERM")
+    add_verb(vocab, "list", list_entries, "yazses vocab list")
+    parser = add_verb(vocab, "scan", scan, "yazses vocab scan ~/src/project")
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="DIR")
+
+
+def add(arguments: Arguments) -> None:
+    """Add terms to listen for, or replacements."""
+    from yazses.core import vocabulary
+    from yazses.core.text import typable
+
+    entries = [typable(entry).strip() for entry in arguments.entries]
+    for entry in entries:
+        words, _problems = vocabulary.parse(entry)
+        if not words.terms and not words.replacements:
+            raise YazsesError(Fault.BAD_TERM, f"{entry!r}:")
+    names = {_name(entry) for entry in entries}
+    # At the top, where the next scan of a folder will not take them for its own.
+    _write([*dict.fromkeys(entries), *(line for line in _lines() if _name(line) not in names)])
+
+
+def remove(arguments: Arguments) -> None:
+    """Remove terms, or replacements by their left side."""
+    lines, names = _lines(), {_name(entry) for entry in arguments.entries}
+    if absent := names - set(map(_name, lines)):
+        raise YazsesError(Fault.NO_SUCH_TERM, f"{', '.join(sorted(absent))}:")
+    _write([line for line in lines if _name(line) not in names])
+
+
+def list_entries(arguments: Arguments) -> None:
+    """Print the terms and replacements in force."""
+    from yazses.config.rules import load_vocabulary
+
+    _lines()  # An unreadable file is an error here, not an empty list.
+    words = load_vocabulary(warn)
+    for term in words.terms:
+        if term not in words.replacements.values():
+            print(term)
+    for said, written in words.replacements.items():
+        print(f"{said} -> {written}")
+
+
+def scan(arguments: Arguments) -> None:
+    """Learn a repository's identifiers and file names. A new scan replaces the last one."""
+    from yazses.config.scan import distinctive_terms
+
+    if not (folder := arguments.folder.resolve()).is_dir():
+        raise YazsesError(Fault.NO_SUCH_FOLDER, f"{arguments.folder}:")
+    opening, closing = f"# Scanned from {str(folder)!r}", "# End of the scan"
+    lines = _lines()
+    if opening in lines and closing in lines[(start := lines.index(opening)) :]:
+        del lines[start : lines.index(closing, start) + 1]
+    known = set(map(_name, lines))
+    terms = [term for term in distinctive_terms(folder) if _name(term) not in known]
+    _write([*lines, opening, *terms, closing])
+    say(f"Learnt {len(terms)} terms; they are in {paths.vocabulary_file()}.")
+
+
+def _name(entry: str) -> str:
+    return entry.partition("->")[0].strip().lower()
+
+
+def _lines() -> list[str]:
+    return read_text(paths.vocabulary_file()).splitlines()
+
+
+def _write(lines: list[str]) -> None:
+    write_text(paths.vocabulary_file(), "".join(f"{line}\n" for line in lines))

@@ -1,0 +1,1 @@
+"""From heard words to actions: the grammar, the formatters, and the guard on Enter."""

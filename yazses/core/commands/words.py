@@ -1,0 +1,49 @@
+"""Words as commands are matched: with case, punctuation and the spelling of numbers set aside."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from text_to_num import alpha2digit
+
+T = TypeVar("T")
+Words = tuple[str, ...]
+
+WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+LONGEST_ENTRY = 4
+NUMBER_LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt")
+
+
+def plain(text: str) -> Words:
+    words = WORD.findall(unicodedata.normalize("NFKC", text).lower())
+    return tuple(word.replace("'", "").replace("’", "") for word in words)
+
+
+def with_digits(words: Words, languages: Sequence[str]) -> Words:
+    text = " ".join(words)
+    for language in languages:
+        if language in NUMBER_LANGUAGES:
+            text = alpha2digit(text, language, 0)
+    return plain(text)
+
+
+def longest(table: Mapping[Words, T], words: Sequence[str]) -> tuple[T, int] | None:
+    """The entry for the most words at the start of `words`, and how many those are."""
+    for length in range(min(len(words), LONGEST_ENTRY), 0, -1):
+        if (start := tuple(words[:length])) in table:
+            return table[start], length
+    return None
+
+
+def scan(table: Mapping[Words, str], written: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each written word, or in place of some the table's entry; and whether it is an entry."""
+    words = [each.lower().rstrip(".,!?:;") for each in written]
+    at = 0
+    while at < len(written):
+        if entry := longest(table, words[at : at + LONGEST_ENTRY]):
+            yield entry[0], True
+            at += entry[1]
+        else:
+            yield written[at], False
+            at += 1
