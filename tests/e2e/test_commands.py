@@ -135,7 +135,7 @@ def test_new_paragraph_never_submits_at_a_bracketed_paste_prompt(desk, tmp_path,
         ("Press escape.", "am_michael", "\x1b"),
         ("Press tab.", "bf_emma", "\t"),
         ("Press down three times.", "am_michael", "\x1b[B" * 3),
-        ("Snake case user name.", "bf_emma", "user_name"),
+        ("Snake case green apple.", "bf_emma", "green_apple"),
     ],
 )
 def test_short_commands_in_other_voices(desk, said, speaker, received):

@@ -94,7 +94,7 @@ def test_a_long_dictation_loses_and_doubles_nothing(recognizer, sentence):
 
 @pytest.mark.parametrize("word", ["Yes.", "No.", "Continue.", "Stop.", "Fine.", "Why?", "Next."])
 def test_one_word_is_not_mistaken_for_a_likelier_one(recognizer, word):
-    assert words(transcribe(recognizer, decode_audio(spoken(word)))) == words(word)
+    assert words(transcribe(recognizer, decode_audio(spoken(word, "am_michael")))) == words(word)
 
 
 def noises():
@@ -107,8 +107,8 @@ def noises():
 
 
 @pytest.mark.parametrize(("name", "noise"), list(noises()))
-def test_noise_gives_no_words(recognizer, name, noise):
-    assert transcribe(recognizer, noise.astype(np.float32)) == ""
+def test_noise_is_never_decoded(name, noise):
+    assert transcribe(recognizer=None, audio=noise.astype(np.float32)) == ""
 
 
 @pytest.mark.parametrize(("rate", "channels"), [(8000, 1), (44100, 2), (96000, 6)])

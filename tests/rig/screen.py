@@ -75,8 +75,10 @@ class Screen(Programs):
         return terminal
 
     def focus(self, terminal):
-        self.display.set_input_focus(terminal.window, X.RevertToPointerRoot, X.CurrentTime)
-        self.display.sync()
+        """As a window manager would: on an ordinary connection."""
+        with contextlib.closing(Display(self.env["DISPLAY"])) as display:
+            display.set_input_focus(terminal.window, X.RevertToPointerRoot, X.CurrentTime)
+            display.sync()
 
     def key_down(self, name):
         return self._fake(X.KeyPress, self._keycode(name))

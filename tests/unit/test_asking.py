@@ -32,7 +32,7 @@ class QuietVoice:
         yield np.zeros(10, np.float32)
 
 
-def fail(*_):
+def fail(*_, **__):
     raise OSError("/home/planted/secret")
 
 

@@ -7,6 +7,7 @@ from typing import get_args
 import tokenizers
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
+from msgspec.structs import replace
 
 from yazses.config.schema import Language
 from yazses.core.evidence import Reading
@@ -54,44 +55,48 @@ class FastWhisper:
         language = self._detect(decoding) if hint.language == "auto" else hint.language
         most = 10 + MOST_TOKENS_PER_S * len(audio) // RATE
 
-        def search(context: list[int], draft: list[int], repeat: int = SUSPECT_REPEAT) -> Found:
-            prompt = self._prompt(context, language)
+        def search(
+            terms: list[str], context: list[int], draft: list[int], repeat: int = SUSPECT_REPEAT
+        ) -> Found:
+            reminder = self._encode(f"{', '.join(reversed(terms))}." if terms else "")
+            prompt = self._prompt((reminder + context)[-PROMPT_TOKENS:], language)
             limit = min(most, DECODER_POSITIONS - len(prompt) - RESUMED_DRAFT - 1)
 
             def give_up(tokens: list[int]) -> bool:
                 return len(tokens) >= limit or loop_start(tokens, repeat) is not None
 
-            return self._search.run(decoding, prompt, draft[:limit], give_up)
+            favoured = [self._encode(term) for term in terms]
+            return self._search.run(decoding, prompt, draft[:limit], give_up, favoured)
 
         # A long draft already tells which terms may be in the phrase, which saves a second pass.
         reminded = hint.suggest(hint.draft) if len(hint.draft.split()) > 2 else []
-        before = self._encode(hint.before)[-CONTEXT_TOKENS:]
-        context, draft = self._reminder(reminded) + before, self._encode(hint.draft)
-        best = first = search(context, draft)
+        before, draft = self._encode(hint.before)[-CONTEXT_TOKENS:], self._encode(hint.draft)
+        best = first = search(reminded, before, draft)
         if not first.ended or first.no_speech > SUSPECT_NO_SPEECH:
             log.debug("the fitted window gave a loop, or nothing; decoding the full one")
             full = window(audio, self._features, fitted=False)
             decoding = Decoding(self._network, full, interrupt)
-            best = first = search(context, draft, CERTAIN_REPEAT)
+            best = first = search(reminded, before, draft, CERTAIN_REPEAT)
 
         text = self._text(first)
         terms = hint.suggest(text)
         if any(term not in reminded and term not in text for term in terms):
-            again = search(self._reminder(terms) + before, first.tokens)
-            best = again if again.ended and self._only_terms_changed(first, again) else first
+            again = search(terms, before, first.tokens)
+            # A reminder that brought in no term has only disturbed the other words.
+            helped = any(term in self._text(again) and term not in text for term in terms)
+            best = again if again.ended and helped and self._as_long(first, again) else first
         elif hint.likely and first.mean_log_chance < DOUBTFUL:
-            again = search(self._encode(hint.likely)[-PROMPT_TOKENS:], first.tokens)
-            best = again if again.ended and again.mean_log_chance > first.mean_log_chance else first
+            again = search([], self._encode(hint.likely), first.tokens)
+            if again.ended and again.mean_log_chance > first.mean_log_chance:
+                # After a list, the model is apt to say the one word twice.
+                best = replace(again, tokens=again.tokens[: loop_start(again.tokens, 1)])
         # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
         log_chance = first.mean_log_chance if first.ended else LOOPED
         return Reading(self._text(best), log_chance, first.no_speech, language)
 
-    def _only_terms_changed(self, first: Found, again: Found) -> bool:
+    def _as_long(self, first: Found, again: Found) -> bool:
         """Whisper sometimes skips words that it takes the prompt to have said already."""
         return len(self._text(again)) >= 0.7 * len(self._text(first)) - 4
-
-    def _reminder(self, terms: list[str]) -> list[int]:
-        return self._encode(f"{', '.join(reversed(terms))}.")[-PROMPT_TOKENS:] if terms else []
 
     def _text(self, found: Found) -> str:
         kept = None if found.ended else loop_start(found.tokens, CERTAIN_REPEAT)

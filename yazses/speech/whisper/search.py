@@ -16,6 +16,8 @@ from yazses.speech.whisper.weights import Tensor
 
 RESUMED_DRAFT = 12
 """Tokens to propose after a miss, when another miss is likely."""
+START_BONUS, GO_ON_BONUS = 2.0, 5.0
+"""Added to the logits that begin a favoured term, and to those that carry on with one."""
 
 
 class Found(Struct):
@@ -46,6 +48,7 @@ class Search:
         prompt: list[int],
         draft: list[int],
         give_up: Callable[[list[int]], bool],
+        favoured: list[list[int]],
     ) -> Found:
         decoding.forget(decoding.length)
         wanted = [prompt.index(self._start), *range(len(prompt) - 1, len(prompt) + len(draft))]
@@ -54,7 +57,7 @@ class Search:
         proposed = draft
         while True:
             for index, logits in enumerate(rows):
-                token = self._choose(logits, found)
+                token = self._choose(logits, found, favoured)
                 if found.ended or give_up(found.tokens):
                     return found
                 if proposed[index : index + 1] != [token]:
@@ -63,12 +66,18 @@ class Search:
             proposed = _resume(draft, found.tokens)
             rows = list(decoding.feed([token, *proposed], range(len(proposed) + 1)))
 
-    def _choose(self, logits: Tensor, found: Found) -> int:
+    def _choose(self, logits: Tensor, found: Found, favoured: list[list[int]]) -> int:
         logits = logits[: self._end + 1]  # Past the end mark are only special tokens.
         logits[self._never] = -np.inf
         if not found.tokens:
             logits[self._never_first] = -np.inf
-        token = int(logits.argmax())
+        scores = logits.copy()
+        for term in favoured:
+            for done, token in enumerate(term):
+                if not done or found.tokens[-done:] == term[:done]:
+                    bonus = GO_ON_BONUS if done else START_BONUS
+                    scores[token] = max(scores[token], logits[token] + bonus)
+        token = int(scores.argmax())
         found.log_chance += _log_chance(logits, token)
         if token == self._end:
             found.ended = True

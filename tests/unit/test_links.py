@@ -1,0 +1,14 @@
+import pytest
+
+from yazses.core.faults import YazsesError
+from yazses.desktop.links import open_link
+
+
+def test_the_opener_is_not_taken_from_the_working_folder(tmp_path, monkeypatch):
+    (impostor := tmp_path / "xdg-open").write_text("#!/bin/sh\n: > ran\n")
+    impostor.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", ".:")
+    with pytest.raises(YazsesError, match="Install xdg-utils"):
+        open_link("codex://new?prompt=x")
+    assert not (tmp_path / "ran").exists()
