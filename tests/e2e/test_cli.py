@@ -30,6 +30,11 @@ def test_wrong_use_exits_with_2(bare, arguments):
     assert bare.yazses(*arguments).returncode == 2
 
 
+def test_output_is_utf8_in_any_locale(bare):
+    result = bare.yazses("interpret", "Grüße", PYTHONIOENCODING="ascii")
+    assert result.stdout == '[{"text": "Grüße"}]\n'
+
+
 def test_config(bare):
     assert bare.yazses("config", "path").stdout == f"{bare.config_dir}/config.toml\n"
     assert bare.yazses("config", "set", "hotkey.key", "F9").returncode == 0

@@ -34,6 +34,7 @@ def test_no_file_is_needed(home):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "  \n\n"),
         CLEAN.upper(),
+        CLEAN.replace(" ", "\xa0"),
         CLEAN.replace("right_alt", " Right-Alt ").replace("true", '"Yes"'),
     ],
 )

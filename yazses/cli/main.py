@@ -1,6 +1,7 @@
 """Parse the command line, run the verb, and turn a failure into one line and an exit status."""
 
 import argparse
+import io
 import os
 import sys
 
@@ -16,6 +17,8 @@ def main() -> int:
     # NumPy's idle BLAS threads spin, and took a third of the recogniser's speed on two cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Words come in every script, whatever the locale.
     arguments = build_parser().parse_args()
     try:
         status = arguments.run(arguments) or 0

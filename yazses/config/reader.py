@@ -59,8 +59,9 @@ def load_settings(warn: Warn) -> Settings:
 
 
 def read_file() -> str:
-    """The settings file, with `True` and `FALSE` in the only case that TOML knows."""
-    return BOOLEAN.sub(lambda found: found[1] + found[2].lower(), read_text(paths.config_file()))
+    """The settings file, with `True` and a web page's no-break spaces as TOML wants them."""
+    text = read_text(paths.config_file()).replace("\N{NO-BREAK SPACE}", " ")
+    return BOOLEAN.sub(lambda found: found[1] + found[2].lower(), text)
 
 
 def parse_file(text: str) -> dict[str, Any]:
@@ -145,4 +146,6 @@ def _allowed(kind: types.Type) -> str:
             return f"a number from {kind.ge:g} to {kind.le:g}"
         case types.StrType(pattern=str()):
             return "a Kokoro voice, such as af_heart or bm_george"
+        case types.StrType(min_length=1):
+            return "tiny, base, small, a hub id or a folder"
     return "text"

@@ -48,6 +48,8 @@ class Capture:
             clip.end()
 
     async def check(self) -> None:
+        if self.is_open:  # A bare sound card would refuse to be opened twice.
+            return
         try:
             await to_thread.run_sync(self._microphone.check)
         except YazsesError as error:

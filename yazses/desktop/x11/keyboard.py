@@ -63,6 +63,8 @@ class X11Keyboard:
         return Target(window.id, application(window))
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
+        if self._xkb.state()[0]:  # Asked often during a hold, so it must cost little.
+            return Sent(0, Obstacle.KEY_HELD)
         with self._server_to_ourselves():
             window = self._focused()
             if window.id != target.window:
