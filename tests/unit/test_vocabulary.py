@@ -33,6 +33,7 @@ def test_of_thousands_of_terms_only_those_that_sound_alike_are_suggested():
     words = Vocabulary([*(f"widget_{number}" for number in range(5000)), "pytest", "load_grammar"])
     assert set(words.suggest("Run pie test on load grammar.")) == {"load_grammar", "pytest"}
     assert words.suggest("Nothing like any of them.") == []
+    assert Vocabulary(["Makefile", "pytest"]).suggest("Make the file pass the tests.") == []
 
 
 def test_a_scan_finds_distinctive_names_and_honours_gitignore(tmp_path):

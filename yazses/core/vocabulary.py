@@ -40,13 +40,16 @@ class Vocabulary:
         """The terms that sound like some run of words in `text`, the nearest first."""
         sounds = [_sound(word) for word in _WORD.findall(text)] if self.terms else []
         runs = {
-            "".join(sounds[start : start + length])
+            "".join(sounds[start : start + length]): length
+            for length in range(LONGEST_RUN, 0, -1)
             for start in range(len(sounds))
-            for length in range(1, LONGEST_RUN + 1)
         }
         if not runs:
             return []
-        scores = process.cdist(self._sounds, list(runs), scorer=fuzz.ratio).max(axis=1)
+        # Among all the runs of three or four words, some resemble a term by chance.
+        handicaps = [8 * max(0, length - 2) for length in runs.values()]
+        likeness = process.cdist(self._sounds, list(runs), scorer=fuzz.ratio) - handicaps
+        scores = likeness.max(axis=1)
         margins = [
             (score - _near_enough(sound), term)
             for score, sound, term in zip(scores, self._sounds, self.terms, strict=True)
@@ -105,4 +108,4 @@ def _sound(text: str) -> str:
 
 def _near_enough(sound: str) -> float:
     """Out of 100. Short terms resemble too many ordinary words to be given any slack."""
-    return 85 if len(sound) <= 3 else 74 if len(sound) <= 5 else 68
+    return 90 if len(sound) <= 3 else 80 if len(sound) <= 5 else 74

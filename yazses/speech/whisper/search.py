@@ -16,7 +16,7 @@ from yazses.speech.whisper.weights import Tensor
 
 RESUMED_DRAFT = 12
 """Tokens to propose after a miss, when another miss is likely."""
-START_BONUS, GO_ON_BONUS = 2.0, 5.0
+START_BONUS, GO_ON_BONUS = 1.0, 5.0
 """Added to the logits that begin a favoured term, and to those that carry on with one."""
 
 
