@@ -1,45 +1,44 @@
-"""Keep a keyboard back end alive as displays come and go, and call it off the event loop."""
+"""Keep the hotkey and the keyboard alive as desktops come and go."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from typing import TypeVar
 
 import anyio
-from anyio import to_thread
 
 from yazses.config.schema import Settings
 from yazses.core.actions import Target
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault
 from yazses.daemon.feedback import Feedback
-from yazses.desktop.backends import adopt_session, open_keyboard
+from yazses.daemon.link import Link
+from yazses.desktop import backends
 from yazses.desktop.keyboard import Input, Keyboard, OnInput
-
-log = logging.getLogger(__name__)
+from yazses.desktop.watcher import UserKeys, Watcher
 
 T = TypeVar("T")
-
-CHECK_EVERY_S = 1.5
 
 
 class Desk:
     def __init__(self, settings: Settings, feedback: Feedback, on_input: OnInput) -> None:
         self._settings = settings
-        self._feedback = feedback
         self._on_input = on_input
-        self._keyboard: Keyboard | None = None
-        self._one_call = anyio.CapacityLimiter(1)
-        self._checking = anyio.Lock()
+        self._loop = asyncio.get_running_loop()
+        self._user = UserKeys()
+        self._keyboard: Link[Keyboard] = Link(
+            "keyboard", Fault.NO_TYPING_BACKEND, self._open_keyboard, self._on_keyboard, feedback
+        )
+        self._watcher: Link[Watcher] = Link(
+            "hotkey", Fault.NO_HOTKEY_BACKEND, self._open_watcher, self._on_watcher, feedback
+        )
+        self._follows_systemd = not backends.has_display()
+
+    @property
+    def hotkey(self) -> str:
+        """The key to hold, which the portal may have let the user choose."""
+        return self._user.watcher.hotkey if self._user.watcher else self._settings.hotkey.key
 
     async def call(self, action: Callable[[Keyboard], T]) -> T:
-        if not (keyboard := self._keyboard):
-            raise YazsesError(self._feedback.missing.get("keyboard", Fault.NO_DISPLAY))
-        try:
-            return await to_thread.run_sync(action, keyboard, limiter=self._one_call)
-        except YazsesError:
-            raise
-        except Exception as error:  # Each back end's library has errors of its own.
-            raise YazsesError(Fault.TYPING_FAILED, f"{error!r}.") from error
+        return await self._keyboard.call(action)
 
     async def focus(self) -> Target:
         return await self.call(lambda keyboard: keyboard.focus())
@@ -47,48 +46,52 @@ class Desk:
     async def attach(self, environment: dict[str, str]) -> None:
         """Try another session's display, unless the present one works."""
         await self.check()
-        if not self._keyboard:
-            adopt_session(environment)
+        if not self._keyboard.backend or not backends.has_display():
+            self._follows_systemd &= not any(map(environment.get, backends.DISPLAYS))
+            backends.adopt_session(environment)
             await self.check()
 
     async def run(self) -> None:
-        try:
-            while True:
-                await anyio.sleep(CHECK_EVERY_S)
-                await self.check()
-        finally:
-            with anyio.move_on_after(1, shield=True):
-                await self._disconnect()
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._keyboard.run)
+            tasks.start_soon(self._watcher.run)
 
     async def check(self) -> None:
-        async with self._checking:
-            if self._keyboard:
-                try:
-                    await self.call(lambda keyboard: keyboard.maintain())
-                except YazsesError as error:
-                    log.warning("lost the keyboard: %s", error.detail)
-                    await self._disconnect()
-                    self._on_input(Input.HOTKEY_UP)  # No release can arrive any more.
-                    self._on_input(Input.OTHER)
-            if not self._keyboard:
-                await self._connect()
+        """Needs `run`. The keyboard goes first, as it finds the session."""
+        await self._keyboard.check()
+        await self._watcher.check()
 
-    async def _connect(self) -> None:
-        loop = asyncio.get_running_loop()
+    def _report(self, happened: Input) -> None:
+        self._loop.call_soon_threadsafe(self._on_input, happened)
 
-        def on_input(happened: Input) -> None:
-            loop.call_soon_threadsafe(self._on_input, happened)
+    def _open_keyboard(self) -> Keyboard:
+        if self._follows_systemd:
+            backends.find_session()
+        return backends.open_keyboard(self._settings, self._report, self._user)
 
-        try:
-            self._keyboard = await to_thread.run_sync(open_keyboard, self._settings, on_input)
-        except YazsesError as error:
-            self._feedback.lacks("keyboard", error)
-        except Exception as error:  # A display that dies while we connect.
-            self._feedback.lacks("keyboard", YazsesError(Fault.NO_DISPLAY, f"{error!r}."))
-        else:
-            self._feedback.has("keyboard")
+    def _open_watcher(self) -> Watcher | None:
+        settings = self._settings
+        if backends.keyboard_sees_hotkey(settings) or not backends.hotkey_backends(settings):
+            return None
+        return backends.open_watcher(settings, self._report)
 
-    async def _disconnect(self) -> None:
-        keyboard, self._keyboard = self._keyboard, None
-        if keyboard:
-            await to_thread.run_sync(keyboard.close, limiter=self._one_call, abandon_on_cancel=True)
+    def _on_keyboard(self, keyboard: Keyboard | None) -> None:
+        if not keyboard:
+            self._lose_sight()
+        self._share_sight()
+
+    def _on_watcher(self, watcher: Watcher | None) -> None:
+        self._user.watcher = watcher
+        if not watcher:
+            self._lose_sight()
+        self._share_sight()
+
+    def _lose_sight(self) -> None:
+        """No release can arrive any more, and the user may type unseen."""
+        for happened in (Input.HOTKEY_UP, Input.COMMAND_KEY_UP, Input.OTHER):
+            self._on_input(happened)
+
+    def _share_sight(self) -> None:
+        if keyboard := self._keyboard.backend:
+            watched = bool(self._user.watcher and self._user.watcher.sees_keys)
+            keyboard.sees_keys = watched or backends.keyboard_sees_hotkey(self._settings)

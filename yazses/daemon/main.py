@@ -9,8 +9,10 @@ from anyio.abc import SocketListener
 from yazses import __version__, paths
 from yazses.config.schema import Settings
 from yazses.daemon.coordinator import Coordinator
+from yazses.daemon.indicator import show_in_tray
 from yazses.daemon.methods import all_methods
 from yazses.daemon.server import Server, listen
+from yazses.daemon.systemd import Supervisor
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 async def serve(settings: Settings) -> None:
     """Run until a signal. The caller holds the instance lock."""
     log.info("YazSes %s is starting", __version__)
+    supervisor = Supervisor()
     try:
         with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
             async with anyio.create_task_group() as tasks:
@@ -25,8 +28,12 @@ async def serve(settings: Settings) -> None:
                 server = Server(all_methods(settings, parts))
                 socket = await SocketListener.from_socket(listen(paths.socket_file()))
                 tasks.start_soon(socket.serve, server.serve)
-                tasks.start_soon(_start, parts)
+                tasks.start_soon(supervisor.feed_watchdog)
+                tasks.start_soon(_start, parts, supervisor)
+                if settings.feedback.tray:
+                    tasks.start_soon(show_in_tray, parts)
                 await anext(signals)
+                supervisor.tell("STOPPING=1")
                 log.info("stopping once all that was said is typed; another signal stops at once")
                 tasks.start_soon(_finish, parts, tasks.cancel_scope)
                 await anext(signals)
@@ -36,14 +43,15 @@ async def serve(settings: Settings) -> None:
     log.info("stopped")
 
 
-async def _start(parts: Coordinator) -> None:
+async def _start(parts: Coordinator, supervisor: Supervisor) -> None:
     """Devices come before the model, so that a status past `loading` tells what is missing."""
     await parts.capture.check()
-    await parts.desk.check()
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(parts.capture.run)
         tasks.start_soon(parts.desk.run)
+        await parts.desk.check()
         await parts.listener.load()
+        supervisor.tell("READY=1")
 
 
 async def _finish(parts: Coordinator, everything: anyio.CancelScope) -> None:

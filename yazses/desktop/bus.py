@@ -1,4 +1,4 @@
-"""The two things asked of the session's D-Bus: to show a notification, and where the display is."""
+"""The session's D-Bus: where it is, showing a notification, and asking where the display is."""
 
 import html
 import os
@@ -11,6 +11,9 @@ from jeepney.wrappers import unwrap_msg
 from yazses import paths
 
 TIMEOUT_S = 2
+FAILURES = (OSError, ValueError, RuntimeError, DBusErrorResponse)
+"""What jeepney raises when there is no bus, or no answer."""
+
 NOTIFICATIONS = DBusAddress(
     "/org/freedesktop/Notifications",
     "org.freedesktop.Notifications",
@@ -19,6 +22,11 @@ NOTIFICATIONS = DBusAddress(
 SYSTEMD = DBusAddress(
     "/org/freedesktop/systemd1", "org.freedesktop.systemd1", "org.freedesktop.systemd1.Manager"
 )
+
+
+def address() -> str:
+    usual = f"unix:path={paths.runtime_dir().parent / 'bus'}"
+    return os.environ.get("DBUS_SESSION_BUS_ADDRESS", usual)
 
 
 def notify(title: str, body: str) -> bool:
@@ -38,9 +46,8 @@ def session_environment() -> dict[str, str]:
 
 
 def _ask(call: Message) -> Any:
-    usual = f"unix:path={paths.runtime_dir().parent / 'bus'}"
     try:
-        with open_dbus_connection(os.environ.get("DBUS_SESSION_BUS_ADDRESS", usual)) as bus:
+        with open_dbus_connection(address()) as bus:
             return unwrap_msg(bus.send_and_get_reply(call, timeout=TIMEOUT_S))
-    except (OSError, ValueError, RuntimeError, DBusErrorResponse):
+    except FAILURES:
         return None

@@ -1,0 +1,118 @@
+"""Keep one back end open: connect, notice when it dies, and connect again."""
+
+import logging
+from collections.abc import Callable
+from typing import Generic, Protocol, TypeVar
+
+import anyio
+from anyio import to_thread
+
+from yazses.core.faults import Fault, YazsesError
+from yazses.daemon.changes import Changes
+from yazses.daemon.feedback import Feedback
+
+log = logging.getLogger(__name__)
+
+CHECK_EVERY_S = 1.5
+RETRY_S = 4.0
+"""Trying every back end in vain costs more than checking one."""
+DIALOG_AFTER_S = 4.0
+"""A back end that takes longer than this to open is waiting for the user's permission."""
+
+
+class Backend(Protocol):
+    def maintain(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+B = TypeVar("B", bound=Backend)
+T = TypeVar("T")
+
+
+class Link(Generic[B]):
+    def __init__(
+        self,
+        part: str,
+        lacking: Fault,
+        connect: Callable[[], B | None],
+        on_change: Callable[[B | None], None],
+        feedback: Feedback,
+    ) -> None:
+        """`connect` blocks, and returns None while no back end is wanted."""
+        self._part, self._lacking, self._feedback = part, lacking, feedback
+        self._connect, self._on_change = connect, on_change
+        self._one_call = anyio.CapacityLimiter(1)
+        self._changes = Changes()
+        self._asked = self._answered = 0
+        self._opening_since: float | None = None
+        self.backend: B | None = None
+
+    @property
+    def fault(self) -> Fault | None:
+        return self._feedback.missing.get(self._part)
+
+    async def call(self, action: Callable[[B], T]) -> T:
+        if not (backend := self.backend):
+            raise YazsesError(self.fault or Fault.NO_DISPLAY)
+        try:
+            return await to_thread.run_sync(action, backend, limiter=self._one_call)
+        except YazsesError:
+            raise
+        except Exception as error:  # Each back end's library has errors of its own.
+            raise YazsesError(Fault.TYPING_FAILED, f"{error!r}.") from error
+
+    async def check(self) -> None:
+        """Have `run` look now. Returns when it has, or is waiting for the user."""
+        self._asked = wanted = self._asked + 1
+        self._changes.announce()
+        since = self._opening_since or anyio.current_time()
+        with anyio.CancelScope(deadline=since + DIALOG_AFTER_S):
+            await self._changes.until(lambda: self._answered >= wanted)
+            return
+        if not self.backend and not self.fault:
+            detail = "The desktop may be showing a dialog that asks for permission."
+            self._feedback.lacks(self._part, YazsesError(self._lacking, detail))
+
+    async def run(self) -> None:
+        try:
+            while True:
+                asked = self._asked
+                await self._look()
+                self._answered = asked
+                self._changes.announce()
+                with anyio.move_on_after(RETRY_S if self.fault is self._lacking else CHECK_EVERY_S):
+                    await self._changes.until(lambda: self._asked > self._answered)
+        finally:
+            with anyio.move_on_after(1, shield=True):
+                await self._disconnect()
+
+    async def _look(self) -> None:
+        if self.backend:
+            try:
+                await self.call(lambda backend: backend.maintain())
+            except YazsesError as error:
+                log.warning("lost the %s: %s", self._part, error.detail)
+                await self._disconnect()
+                self._on_change(None)
+        if not self.backend and self.fault is not Fault.PERMISSION_DECLINED:  # No is no.
+            await self._open()
+
+    async def _open(self) -> None:
+        self._opening_since = anyio.current_time()
+        try:
+            self.backend = await to_thread.run_sync(self._connect, abandon_on_cancel=True)
+        except YazsesError as error:
+            self._feedback.lacks(self._part, error)
+        except Exception as error:  # A desktop that dies while we connect.
+            self._feedback.lacks(self._part, YazsesError(self._lacking, f"{error!r}."))
+        else:
+            self._feedback.has(self._part)
+            if self.backend:
+                self._on_change(self.backend)
+        self._opening_since = None
+
+    async def _disconnect(self) -> None:
+        backend, self.backend = self.backend, None
+        if backend:
+            await to_thread.run_sync(backend.close, limiter=self._one_call, abandon_on_cancel=True)

@@ -1,0 +1,93 @@
+"""Lend the clipboard to a text, and give it back only once a window has fetched that text.
+
+Shift+Insert pastes in every toolkit, is on every layout, and is never a program's own key in a
+terminal, as Ctrl+V is. Some read the clipboard for it and some the primary selection: we lend both.
+"""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable
+from enum import Enum
+from typing import Protocol
+
+TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain")
+SECRET = {"x-kde-passwordManagerHint": b"secret"}
+"""Asks clipboard managers to keep no history of it."""
+
+READ_TIMEOUT_S = 2.0
+QUIET_S = 0.1
+"""A clipboard manager fetches a new offer at once, and a window may fetch it twice."""
+LONGEST_BUSTLE_S = 1.0
+
+Contents = dict[str, bytes]
+"""By MIME type."""
+
+
+class Selection(Enum):
+    CLIPBOARD = 0
+    PRIMARY = 1
+
+
+class Offer:
+    def __init__(self, contents: Contents, on_fetch: Callable[[], None] = lambda: None) -> None:
+        self.contents = contents
+        self.on_fetch = on_fetch
+        self.replaced = False
+
+
+class Clipboard(Protocol):
+    def read(self, selection: Selection) -> Contents: ...
+
+    def offer(self, selection: Selection, offer: Offer) -> None:
+        """Serve it until it is replaced. An offer of nothing empties the selection."""
+
+    def close(self) -> None: ...
+
+
+class Loan:
+    def __init__(self, clipboard: Clipboard, text: str, unreturned: "Loan | None") -> None:
+        self._clipboard = clipboard
+        self._lock = threading.Lock()
+        self._served = False
+        self._before: dict[Selection, Contents] = unreturned._hand_over() if unreturned else {}
+        self._before |= {
+            each: clipboard.read(each) for each in Selection if each not in self._before
+        }
+        self._fetched = threading.Event()
+        contents = dict.fromkeys(TEXT_TYPES, text.encode()) | SECRET
+        self._offers = {selection: Offer(contents, self._fetched.set) for selection in Selection}
+        for selection, offer in self._offers.items():
+            clipboard.offer(selection, offer)
+        self._wait_for_quiet()
+
+    def give_back_once_fetched(self, patience_s: float) -> bool:
+        """Whether that was in time. A window that is merely slow must still find the text."""
+        waiter = threading.Thread(target=self._await_fetch, name="clipboard", daemon=True)
+        waiter.start()
+        waiter.join(patience_s)
+        return self._served
+
+    def give_back(self) -> None:
+        for selection, contents in self._hand_over().items():
+            self._clipboard.offer(selection, Offer(contents))
+
+    def _await_fetch(self) -> None:
+        self._served = self._fetched.wait()
+        self._wait_for_quiet()
+        with contextlib.suppress(OSError):  # The desktop may be gone by now.
+            self.give_back()
+
+    def _hand_over(self) -> dict[Selection, Contents]:
+        """What is still owed. What the user has copied since then stays."""
+        with self._lock:
+            before, self._before = self._before, {}
+        self._fetched.set()  # Ends the thread that waits for it.
+        return {each: was for each, was in before.items() if not self._offers[each].replaced}
+
+    def _wait_for_quiet(self) -> None:
+        deadline = time.monotonic() + LONGEST_BUSTLE_S
+        self._fetched.clear()
+        while self._fetched.wait(QUIET_S) and time.monotonic() < deadline:
+            self._fetched.clear()
+        self._fetched.clear()
