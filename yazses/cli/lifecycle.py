@@ -10,13 +10,16 @@ from collections.abc import Callable
 import msgspec
 
 from yazses import paths, wire
-from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings
+from yazses.cli import unit, watching
+from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, warn
 from yazses.client import QUICK_CALL_S, Client, Connection
 from yazses.core.faults import Fault, YazsesError
 from yazses.daemon import instance
 
 POLL_S = 0.05
 STOP_PATIENCE_S = 60
+DAEMON_COMMAND = (sys.executable, "-P", "-m", "yazses", "daemon")
+"""With -P, nothing is imported from the working folder."""
 
 
 def register(verbs: Verbs) -> None:
@@ -26,7 +29,8 @@ def register(verbs: Verbs) -> None:
     add_verb(verbs, "daemon", daemon, "YAZSES_LOG_LEVEL=debug yazses daemon")
     parser = add_verb(verbs, "status", status, "yazses status --follow --json")
     parser.add_argument("--json", action="store_true", help="print JSON, an object a line")
-    parser.add_argument("--follow", action="store_true", help="print a line at every change")
+    parser.add_argument("--follow", action="store_true", help="show each change as it happens")
+    parser.add_argument("--waybar", action="store_true", help="follow, as a module for waybar")
 
 
 def daemon(arguments: Arguments) -> None:
@@ -65,6 +69,8 @@ def start(arguments: Arguments) -> None:
     if instance.running_pid():
         say("YazSes is already running.")
         _wait_until_ready(lambda: bool(instance.running_pid()))
+    elif unit.in_charge():
+        _launch_through_systemd()
     else:
         _launch()
     session = {name: os.environ[name] for name in wire.SESSION_VARIABLES if name in os.environ}
@@ -74,18 +80,24 @@ def start(arguments: Arguments) -> None:
         say("YazSes is running, but dictation lacks something:")
         for notice in ready.missing:
             say(f"  {notice.message}")
+    elif ready.hotkey == "none":
+        say("YazSes is ready. `yazses record toggle` starts and ends a dictation.")
     else:
         say(f"YazSes is ready. Hold {ready.hotkey.replace('_', ' ').title()}, speak, let go.")
 
 
 def stop(arguments: Arguments) -> None:
     """Stop the daemon, once it has typed what was said."""
-    if not (pid := instance.running_pid()):
+    pid = instance.running_pid()
+    if unit.in_charge():  # Even with no daemon: systemd may be about to start another.
+        unit.systemctl("stop", unit.NAME)
+    if not pid:
         say("YazSes is not running.")
         return
     for way in (signal.SIGTERM, signal.SIGKILL):
         with contextlib.suppress(ProcessLookupError):
-            os.kill(pid, way)
+            if instance.running_pid() == pid:
+                os.kill(pid, way)
         deadline = time.monotonic() + STOP_PATIENCE_S
         while time.monotonic() < deadline:
             if instance.running_pid() != pid:
@@ -104,16 +116,22 @@ def restart(arguments: Arguments) -> None:
 
 def status(arguments: Arguments) -> None:
     """Say what the daemon is doing. Exits with 1 when none is running."""
-    for now in Client().follow() if arguments.follow else [Client().status()]:
-        if arguments.json:
-            print(msgspec.json.encode(now).decode(), flush=True)
-            continue
-        notices = [each.message for each in dict.fromkeys([*now.missing, now.notice]) if each]
-        if arguments.follow:
-            print(": ".join([now.state, *notices[:1]]), flush=True)
-        else:
-            facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
-            print(f"{now.state} ({facts})", *notices, sep="\n")
+    if arguments.waybar:
+        watching.follow_for_waybar()
+    elif arguments.follow and not arguments.json and sys.stdout.isatty():
+        watching.follow_on_terminal()
+    else:
+        for now in Client().follow() if arguments.follow else [Client().status()]:
+            print(_describe(now, arguments), flush=True)
+
+
+def _describe(now: wire.Status, arguments: Arguments) -> str:
+    if arguments.json:
+        return msgspec.json.encode(now).decode()
+    if arguments.follow:
+        return ": ".join([now.state, *watching.messages(now)[:1]])
+    facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
+    return "\n".join([f"{now.state} ({facts})", *watching.messages(now)])
 
 
 def _prepare(*, quietly: bool = False) -> None:
@@ -129,7 +147,7 @@ def _launch() -> None:
 
     _prepare()
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "yazses", "daemon"],  # -P: import nothing from this folder.
+        DAEMON_COMMAND,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -137,6 +155,18 @@ def _launch() -> None:
     )
     # Of two starts at once, one loses the lock; the other's daemon is as good.
     _wait_until_ready(lambda: process.poll() is None or bool(instance.running_pid()))
+
+
+def _launch_through_systemd() -> None:
+    _prepare()
+    if ignored := sorted(name for name in os.environ if name.startswith("YAZSES_")):
+        warn(f"the service does not see {', '.join(ignored)}. Use `yazses config set`.")
+    with contextlib.suppress(YazsesError):  # After five failures, systemd would not try again.
+        unit.systemctl("reset-failed", unit.NAME)
+    try:
+        unit.systemctl("start", unit.NAME)  # Returns when the daemon says that it is ready.
+    except YazsesError as error:
+        raise YazsesError(error.fault, _last_words() or error.detail) from error
 
 
 def _wait_until_ready(alive: Callable[[], bool]) -> None:

@@ -35,6 +35,8 @@ class Desk:
     @property
     def hotkey(self) -> str:
         """The key to hold, which the portal may have let the user choose."""
+        if self._settings.hotkey.backend == "none":
+            return "none"
         return self._user.watcher.hotkey if self._user.watcher else self._settings.hotkey.key
 
     async def call(self, action: Callable[[Keyboard], T]) -> T:

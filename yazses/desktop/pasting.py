@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from Xlib.error import ConnectionClosedError
+
 from yazses.core.actions import Stroke, Target
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop.clipboard import Clipboard, Loan
@@ -67,7 +69,11 @@ class Pasting:
         if self._user.held():
             return Sent(0, Obstacle.KEY_HELD)
         self._clipboard = self._clipboard or _open_clipboard()
-        self._loan = loan = Loan(self._clipboard, text, self._loan)
+        try:
+            self._loan = loan = Loan(self._clipboard, text, self._loan)
+        except (ConnectionError, ConnectionClosedError):  # GNOME may stop an idle Xwayland.
+            self._clipboard = self._loan = None
+            return Sent(0)
         sent = Sent(0)
         try:
             sent = self._keys.send([PASTE], target)

@@ -1,0 +1,35 @@
+"""A private tmux server, whose panes record what they receive."""
+
+import shlex
+import sys
+from itertools import count
+
+from tests.rig.processes import Programs, wait_until
+from tests.rig.screen import Terminal
+from tests.rig.wayland import READER
+
+
+class Tmux(Programs):
+    def __init__(self, desktop):
+        super().__init__(desktop.env, desktop.root / "tmux.log")
+        self._root, self._numbers = desktop.root, count()
+        self.socket = desktop.root / "tmux"
+
+    def __enter__(self):
+        self.start("tmux", "-D", "-f", "/dev/null", "-S", self.socket)
+        wait_until(self.socket.exists, "tmux")
+        self.tmux("new-session", "-d", "cat")
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def tmux(self, *arguments):
+        return self.run("tmux", "-S", self.socket, *arguments).strip()
+
+    def pane(self):
+        log = self._root / f"pane-{next(self._numbers)}"
+        reader = shlex.join(map(str, (sys.executable, READER, log)))
+        pane = self.tmux("new-window", "-P", "-F", "#{pane_id}", reader)
+        wait_until(log.exists, "the pane's reader")
+        return Terminal(None, pane, log)

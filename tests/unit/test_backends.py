@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+
+from yazses.cli.doctor import fixes
+from yazses.config.schema import Injection, Settings
+from yazses.desktop import backends, programs
+
+PACKAGING = Path(__file__).parents[2] / "packaging"
+
+
+@pytest.mark.parametrize(
+    ("variables", "injection", "typing", "hotkey"),
+    [
+        ("TMUX", {}, "", ""),
+        ("DISPLAY", {}, "x11", "x11"),
+        ("DISPLAY WAYLAND_DISPLAY", {}, "wlroots portal uinput", "evdev portal"),
+        ("", {"tmux_pane": "%1"}, "tmux", "evdev"),
+        ("DISPLAY", {"backend": "tmux"}, "tmux", "x11"),
+    ],
+)
+def test_auto_tries_only_what_is_named(monkeypatch, variables, injection, typing, hotkey):
+    for name in backends.DISPLAYS:
+        monkeypatch.delenv(name, raising=False)
+    for name in variables.split():
+        monkeypatch.setenv(name, "named")
+    settings = Settings(injection=Injection(**injection))
+    assert backends.typing_backends(settings) == typing.split()
+    assert backends.hotkey_backends(settings) == hotkey.split()
+
+
+def test_the_working_folder_cannot_shadow_a_helper(tmp_path, monkeypatch):
+    (tmp_path / "tmux").touch(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", ".::")
+    assert programs.find("tmux") is None
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert programs.find("tmux") == str(tmp_path / "tmux")
+
+
+def test_doctor_advises_the_packaged_udev_rules():
+    assert fixes.HOTKEY_RULE in (PACKAGING / "70-yazses-hotkey.rules").read_text().splitlines()
+    assert fixes.UINPUT_RULE in (PACKAGING / "70-yazses-uinput.rules").read_text().splitlines()

@@ -1,0 +1,1 @@
+"""What `yazses doctor` tries and advises, and what `yazses report` may tell."""

@@ -1,0 +1,79 @@
+"""Open the hotkey and typing back ends as the daemon would, but press and ask nothing."""
+
+import contextlib
+from collections.abc import Callable
+
+from yazses.cli.doctor import fixes
+from yazses.cli.doctor.finding import Finding
+from yazses.client import Client
+from yazses.config.schema import Settings
+from yazses.core.faults import Fault, YazsesError
+from yazses.desktop import backends
+from yazses.desktop.portal import hotkey as shortcuts
+from yazses.desktop.portal import keyboard as remote_desktop
+from yazses.desktop.portal.session import Session
+from yazses.desktop.surroundings import Surroundings
+from yazses.desktop.watcher import UserKeys
+
+BLIND_TO_FOCUS = "The desktop does not tell the focus: words go to whichever window has it."
+BLIND_TO_KEYS = "Other keys are not seen, so nothing is erased, and no held Ctrl is waited for."
+
+
+def hotkey(settings: Settings) -> Finding:
+    def attempt(name: str) -> Finding:
+        if name == "portal":
+            Session(shortcuts.INTERFACE, Fault.NO_HOTKEY_BACKEND).close()
+            return _as_the_daemon_found(Fault.NO_HOTKEY_BACKEND, f"portal. {BLIND_TO_KEYS}")
+        backends.open_hotkey_backend(settings, _ignore, name).close()
+        return Finding("ok", f"{name} sees {settings.hotkey.key}.")
+
+    if settings.hotkey.backend == "none":
+        return Finding("ok", "None is wanted: a binding of yours runs `yazses record`.")
+    return _first_working(backends.hotkey_backends(settings), attempt, fixes.for_hotkey)
+
+
+def typing(settings: Settings) -> Finding:
+    def attempt(name: str) -> Finding:
+        if name == "portal":
+            Surroundings(settings.injection, UserKeys()).close()
+            Session(remote_desktop.INTERFACE, Fault.NO_TYPING_BACKEND).close()
+            return _as_the_daemon_found(Fault.NO_TYPING_BACKEND, f"portal. {BLIND_TO_FOCUS}")
+        opened = backends.open_typing_backend(settings, _ignore, UserKeys(), name)
+        with contextlib.closing(opened) as keyboard:
+            keyboard.focus()
+        if not keyboard.sees_focus:
+            return Finding("warn", f"{name}. {BLIND_TO_FOCUS}")
+        return Finding("ok", f"{name} has a keyboard, and sees the focus.")
+
+    return _first_working(backends.typing_backends(settings), attempt, fixes.for_typing)
+
+
+def _first_working(
+    names: list[str], attempt: Callable[[str], Finding], advise: Callable[[list[str]], str]
+) -> Finding:
+    reasons = []
+    for name in names:
+        try:
+            return attempt(name)
+        except YazsesError as error:
+            if error.fault is Fault.NO_HOTKEY:
+                raise
+            if error.fault is Fault.NO_DISPLAY:
+                return Finding("fail", error.detail, fixes.NO_DESKTOP)
+            reasons.append(f"{name}: {error.detail}")
+    if not names:
+        return Finding("fail", "Neither WAYLAND_DISPLAY nor DISPLAY is set.", fixes.NO_DESKTOP)
+    return Finding("fail", " ".join(reasons), advise(names))
+
+
+def _as_the_daemon_found(pending: Fault, detail: str) -> Finding:
+    """Only the daemon may ask for the portal's permission, so it alone knows the answer."""
+    with contextlib.suppress(YazsesError):
+        missing = {notice.fault for notice in Client().status().missing}
+        if missing & {pending.code, Fault.PERMISSION_DECLINED.code}:
+            return Finding("fail", "The portal has not given permission.", fixes.ALLOW)
+    return Finding("warn", detail)
+
+
+def _ignore(_: object) -> None:
+    pass

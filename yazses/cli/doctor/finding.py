@@ -1,0 +1,15 @@
+"""The result of trying one part."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Finding(Struct, frozen=True):
+    status: Literal["ok", "warn", "fail"]
+    """Dictation works in spite of a `warn`."""
+    detail: str
+    fix: str = ""
+
+    def line(self, part: str) -> str:
+        return f"{self.status:<5} {part:<11} {self.detail}"

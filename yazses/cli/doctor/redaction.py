@@ -1,0 +1,46 @@
+"""Take out of a report whatever could be a heard word, or could tell who the user is."""
+
+import contextlib
+import getpass
+import os
+import pwd
+import re
+import socket
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+_RECORD = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} ([A-Z]+) ")
+_FRAME = re.compile(r'[ |]+File ".*?([\w.]+)", (line \d+, in [\w<>]+)$')
+_EXCEPTION = re.compile(r"[ |]*([\w.]+(?:Error|Exception|Group))\b")
+_QUOTED = re.compile(r"""(?<![a-z]{2})['"].*['"]""")
+_PATH = re.compile(r"(?<![\w.])(?:~\w*|\.\.?)?/(?!dev/)\S.*?(?=[:,;)]\s|\.\s+[A-Z`]|\.?$)")
+"""To the end of its clause, as a file's name may have spaces in it."""
+
+
+def safe_log(lines: Iterable[str]) -> Iterator[str]:
+    """Only what is known to be harmless: heard words are at DEBUG, or quoted by an exception."""
+    level = "DEBUG"  # A rotated file may begin in the middle of a record.
+    for line in lines:
+        if record := _RECORD.match(line):
+            if (level := record[1]) != "DEBUG":
+                yield anonymous(line)
+        elif level != "DEBUG" and (frame := _FRAME.match(line)):
+            yield f"  {frame[1]}, {frame[2]}"
+        elif level != "DEBUG" and (exception := _EXCEPTION.match(line)):
+            yield f"  {exception[1]}"
+
+
+def anonymous(line: str) -> str:
+    line = _PATH.sub("<path>", _QUOTED.sub("<text>", line))
+    for name in sorted(_names(), key=len, reverse=True):
+        line = re.sub(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", "<name>", line, flags=re.I)
+    return line
+
+
+def _names() -> set[str]:
+    names = {Path.home().name, socket.gethostname()}
+    with contextlib.suppress(KeyError):  # A container's user may have no entry.
+        names.add(getpass.getuser())
+        account = pwd.getpwuid(os.getuid())
+        names |= {account.pw_name, *account.pw_gecos.partition(",")[0].split()}
+    return {name for name in names if len(name) > 1}

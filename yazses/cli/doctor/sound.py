@@ -1,0 +1,73 @@
+"""Try the microphone, the model and the voice."""
+
+import math
+import time
+from pathlib import Path
+
+from yazses import speech
+from yazses.cli.doctor import fixes
+from yazses.cli.doctor.finding import Finding
+from yazses.config.schema import Settings
+from yazses.core.faults import Fault, YazsesError
+from yazses.desktop.microphone import Block, Microphone
+
+SAMPLE = Path(speech.__file__).with_name("sample.ogg")
+LISTEN_S = 1.0
+PATIENCE_S = 5.0
+UNMUTE = "Unmute it (`pactl set-source-mute @DEFAULT_SOURCE@ 0`), or set `audio.device`."
+
+
+def microphone(settings: Settings) -> Finding:
+    blocks: list[Block | None] = []
+    device = Microphone(settings.audio.device)
+    try:
+        device.open(blocks.append)
+    except YazsesError as error:
+        if error.fault is Fault.NO_PORTAUDIO:
+            return Finding("fail", "PortAudio is missing.", fixes.install("portaudio"))
+        raise
+    deadline = time.monotonic() + PATIENCE_S
+    while not blocks and time.monotonic() < deadline:
+        time.sleep(0.05)
+    time.sleep(LISTEN_S)
+    device.close()
+    peaks = [float(abs(block).max()) for block in blocks if block is not None]
+    if not peaks:
+        return Finding("fail", "It opens, but gives no sound.", Fault.NO_MICROPHONE.value)
+    if not max(peaks):
+        return Finding("warn", "It gives pure silence.", UNMUTE)
+    return Finding("ok", f"It peaked at {20 * math.log10(max(peaks)):.0f} dB.")
+
+
+def model(settings: Settings) -> Finding:
+    from yazses.speech.loading import load_recognizer
+    from yazses.speech.media import Media
+    from yazses.speech.stream import Transcript, transcribe_blocks
+
+    name = settings.stt.model
+    try:
+        recognizer = load_recognizer(settings.stt)
+    except YazsesError as error:
+        if error.fault is Fault.DOWNLOAD_FAILED:
+            return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
+        raise
+    transcript = Transcript("en")
+    with SAMPLE.open("rb") as sample:
+        list(transcribe_blocks(Media(sample).blocks(), recognizer, transcript))
+    if not transcript.text:
+        return Finding("fail", f"{name} heard nothing in a sample.", Fault.BAD_MODEL.value)
+    return Finding("ok", f"{name} transcribed a sample.")
+
+
+def voice(settings: Settings) -> Finding:
+    from yazses.speech.voice import Voice
+
+    try:
+        list(Voice(settings.tts).speak("Test."))
+    except YazsesError as error:
+        missing = error.fault is Fault.DOWNLOAD_FAILED
+        fix = "`yazses say hello` fetches it." if missing else str(error)
+        if settings.mcp.ask_human:
+            return Finding("fail", "It does not work, and `mcp.ask_human` needs it.", fix)
+        return Finding("warn", "It does not work. Only spoken questions need it.", fix)
+    return Finding("ok", f"{settings.tts.voice} synthesised a word.")
