@@ -1,5 +1,6 @@
 """Headless mutter with GNOME's real portal, and a keyboard that stands for the user's."""
 
+import subprocess
 import time
 
 from jeepney import DBusAddress, message_bus, new_method_call
@@ -40,6 +41,11 @@ class Gnome(Wayland):
         terminal = self.open_foot()
         time.sleep(1)  # Nothing tells when it has the focus.
         return terminal
+
+    def pasted(self, *_):
+        """wl-paste would have to take the focus."""
+        command = "xclip", "-selection", "clipboard", "-out"
+        return subprocess.run(command, env=self.env, capture_output=True).stdout
 
     def tap(self, *keysyms):
         for down, order in ((True, keysyms), (False, keysyms[::-1])):

@@ -17,7 +17,7 @@ from yazses.desktop.watcher import UserKeys
 @pytest.fixture(scope="module")
 def desk():
     with german_desktop() as desktop:
-        yield desktop.start_daemon(injection_backend="uinput")
+        yield desktop.start_daemon()
 
 
 def test_a_hold_dictates(desk):

@@ -25,7 +25,6 @@ def desk():
         desktop.programs.start("sh", "-c", MANAGER)
         wait_until((desktop.root / "runtime_dir/systemd/private").exists, desktop.daemon_output)
         systemctl(desktop, "start", "login.target")
-        desktop.yazses("config", "set", "injection.backend", "uinput")
         installed = desktop.yazses("service", "install")
         assert "YazSes is ready" in installed.stderr, installed.stderr
         yield desktop

@@ -11,7 +11,9 @@ from tests.rig.processes import wait_until
 from tests.rig.wayland import Sway
 
 SAID = "Then write down what changed."
-REAL_INPUT = {"WLR_BACKENDS": "headless,libinput", "LIBSEAT_BACKEND": "noop"}
+SETTINGS = 'stt.model = "tiny"\ninjection.backend = "uinput"\n'
+"""The guest's processor is emulated, and slow."""
+REAL_INPUT = {"WLR_BACKENDS": "headless,libinput", "LIBSEAT_BACKEND": "seatd"}
 
 
 class UserKeyboard(UInput):
@@ -39,6 +41,8 @@ class UserKeyboard(UInput):
 @contextlib.contextmanager
 def german_desktop():
     with Desktop() as desktop, Sway(desktop) as sway:
+        desktop.config_dir.mkdir()
+        (desktop.config_dir / "config.toml").write_text(SETTINGS)
         desktop.sound.up()
         desktop.sway = sway.up("input * xkb_layout de", **REAL_INPUT)
         desktop.keys = UserKeyboard(desktop)

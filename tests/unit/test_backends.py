@@ -15,12 +15,13 @@ PACKAGING = Path(__file__).parents[2] / "packaging"
         ("TMUX", {}, "", ""),
         ("DISPLAY", {}, "x11", "x11"),
         ("DISPLAY WAYLAND_DISPLAY", {}, "wlroots portal uinput", "evdev portal"),
+        ("WAYLAND_DISPLAY HYPRLAND_INSTANCE_SIGNATURE", {}, "wlroots portal uinput", "evdev"),
         ("", {"tmux_pane": "%1"}, "tmux", "evdev"),
         ("DISPLAY", {"backend": "tmux"}, "tmux", "x11"),
     ],
 )
 def test_auto_tries_only_what_is_named(monkeypatch, variables, injection, typing, hotkey):
-    for name in backends.DISPLAYS:
+    for name in (*backends.DISPLAYS, "HYPRLAND_INSTANCE_SIGNATURE"):
         monkeypatch.delenv(name, raising=False)
     for name in variables.split():
         monkeypatch.setenv(name, "named")

@@ -14,8 +14,8 @@ from yazses.daemon.feedback import Feedback
 log = logging.getLogger(__name__)
 
 CHECK_EVERY_S = 1.5
-RETRY_S = 4.0
-"""Trying every back end in vain costs more than checking one."""
+LONGEST_RETRY_S = 30.0
+"""To try every back end in vain costs more than to look for a display, so it is done ever less."""
 DIALOG_AFTER_S = 4.0
 """A back end that takes longer than this to open is waiting for the user's permission."""
 
@@ -53,6 +53,8 @@ class Link(Generic[B]):
         return self._feedback.missing.get(self._part)
 
     async def call(self, action: Callable[[B], T]) -> T:
+        if not self.backend:  # It is wanted now, so do not sit out the pause.
+            await self.check()
         if not (backend := self.backend):
             raise YazsesError(self.fault or Fault.NO_DISPLAY)
         try:
@@ -75,13 +77,16 @@ class Link(Generic[B]):
             self._feedback.lacks(self._part, YazsesError(self._lacking, detail))
 
     async def run(self) -> None:
+        pause_s = CHECK_EVERY_S
         try:
             while True:
                 asked = self._asked
                 await self._look()
                 self._answered = asked
                 self._changes.announce()
-                with anyio.move_on_after(RETRY_S if self.fault is self._lacking else CHECK_EVERY_S):
+                in_vain = self.fault not in (None, Fault.NO_DISPLAY)
+                pause_s = min(2 * pause_s, LONGEST_RETRY_S) if in_vain else CHECK_EVERY_S
+                with anyio.move_on_after(pause_s):
                     await self._changes.until(lambda: self._asked > self._answered)
         finally:
             with anyio.move_on_after(1, shield=True):

@@ -44,7 +44,9 @@ def hotkey_backends(settings: Settings) -> list[str]:
     if (chosen := settings.hotkey.backend) != "auto":
         return [] if chosen == "none" else [chosen]
     on_console = ["evdev"] if typing_backends(settings) in (["tmux"], ["uinput"]) else []
-    return _by_display(wayland=["evdev", "portal"], neither=on_console)
+    # Hyprland's portal grants a shortcut, but gives it no key.
+    portal = [] if os.environ.get("HYPRLAND_INSTANCE_SIGNATURE") else ["portal"]
+    return _by_display(wayland=["evdev", *portal], neither=on_console)
 
 
 def keyboard_sees_hotkey(settings: Settings) -> bool:
