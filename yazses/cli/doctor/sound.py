@@ -4,6 +4,8 @@ import math
 import time
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from yazses import speech
 from yazses.cli.doctor import fixes
 from yazses.cli.doctor.finding import Finding
@@ -40,21 +42,16 @@ def microphone(settings: Settings) -> Finding:
 
 
 def model(settings: Settings) -> Finding:
-    from yazses.speech.loading import load_recognizer
-    from yazses.speech.media import Media
-    from yazses.speech.stream import Transcript, transcribe_blocks
+    from yazses.speech.worker import transcribe_file
 
     name = settings.stt.model
     try:
-        recognizer = load_recognizer(settings.stt)
+        heard = transcribe_file(SAMPLE, replace(settings.stt, language="en"), lambda _: None)
     except YazsesError as error:
         if error.fault is Fault.DOWNLOAD_FAILED:
             return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
         raise
-    transcript = Transcript("en")
-    with SAMPLE.open("rb") as sample:
-        list(transcribe_blocks(Media(sample).blocks(), recognizer, transcript))
-    if not transcript.text:
+    if not heard.text:
         return Finding("fail", f"{name} heard nothing in a sample.", Fault.BAD_MODEL.value)
     return Finding("ok", f"{name} transcribed a sample.")
 
