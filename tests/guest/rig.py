@@ -5,14 +5,13 @@ from pathlib import Path
 
 from evdev import UInput, ecodes
 
-from tests.rig import dictating, speech
+from tests.rig import dictating
 from tests.rig.desktop import Desktop
 from tests.rig.processes import wait_until
 from tests.rig.wayland import Sway
 
 SAID = "Then write down what changed."
-SETTINGS = 'stt.model = "tiny"\ninjection.backend = "uinput"\n'
-"""The guest's processor is emulated, and slow."""
+SITE = Path(__file__).with_name("site")
 REAL_INPUT = {"WLR_BACKENDS": "headless,libinput", "LIBSEAT_BACKEND": "seatd"}
 
 
@@ -41,8 +40,8 @@ class UserKeyboard(UInput):
 @contextlib.contextmanager
 def german_desktop():
     with Desktop() as desktop, Sway(desktop) as sway:
-        desktop.config_dir.mkdir()
-        (desktop.config_dir / "config.toml").write_text(SETTINGS)
+        desktop.env.update(PYTHONPATH=str(SITE), GUEST_HEARS=SAID)
+        desktop.env["YAZSES_INJECTION_BACKEND"] = "uinput"
         desktop.sound.up()
         desktop.sway = sway.up("input * xkb_layout de", **REAL_INPUT)
         desktop.keys = UserKeyboard(desktop)
@@ -57,4 +56,4 @@ def dictates(desktop, keys, let_go=None):
     terminal = desktop.sway.terminal()
     let_go = let_go or (lambda: keys.move("RIGHTCTRL", 0))
     dictating.speak(desktop, lambda: keys.move("RIGHTCTRL", 1), let_go, SAID)
-    return speech.words(terminal.settled()) == speech.words(SAID)
+    return terminal.settled().startswith(SAID)

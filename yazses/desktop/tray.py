@@ -79,6 +79,7 @@ class Tray:
     def _result(self, member: str, call: Message) -> tuple[Any, ...] | None:
         is_menu = call.header.fields[HeaderFields.path] == MENU.object_path
         properties: Properties = {"Version": ("u", 3)} if is_menu else self._item()
+        root = {"children-display": ("s", "submenu")}
         line = {"label": ("s", self._look.words), "enabled": ("b", False)}
         match member, call.body:
             case "GetAll", _:
@@ -87,10 +88,9 @@ class Tray:
                 return "v", (properties[name],)
             case "GetLayout", _:
                 lines: list[Any] = [("(ia{sv}av)", (1, line, []))]
-                root = 0, {"children-display": ("s", "submenu")}, lines
-                return "u(ia{sv}av)", (self._revision, root)
+                return "u(ia{sv}av)", (self._revision, (0, root, lines))
             case "GetGroupProperties", _:
-                return "a(ia{sv})", ([(1, line)],)
+                return "a(ia{sv})", ([(0, root), (1, line)],)
             case "AboutToShow", _:
                 return "b", (False,)
             case "Event", _:
