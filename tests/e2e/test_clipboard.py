@@ -12,8 +12,11 @@ from tests.rig.dictating import KEYS, WORLD, wait_for_text
 from tests.rig.processes import wait_until
 from tests.rig.wayland import Sway
 from yazses.config.schema import Injection, Settings
+from yazses.core.actions import Stroke
 from yazses.desktop.backends import open_keyboard
+from yazses.desktop.pasting import Pasting
 from yazses.desktop.watcher import UserKeys
+from yazses.desktop.wayland.keyboard import WlrootsKeyboard
 
 PICTURE = os.urandom(1_500_000)
 """More than a pipe holds, and than X11 passes in one piece."""
@@ -66,6 +69,18 @@ def test_keys_and_bracketed_text_are_never_pasted(desk, monkeypatch):
     keyboard.close()
     wait_for_text(terminal, "".join(sent for _, sent in KEYS))
     wait_for_the_old_clipboard(desk.sway)  # A loan would have died with the keyboard.
+
+
+def test_a_bracket_that_the_layout_cannot_type_is_pasted_whole(desk, monkeypatch):
+    def only_ascii(strokes):
+        return [stroke.key.isascii() for stroke in strokes]
+
+    dictating.join_session(desk, monkeypatch)
+    keyboard = Pasting(WlrootsKeyboard(UserKeys()), only_ascii, UserKeys(), always=False)
+    spelled = "\x1b[200~déjà\x1b[201~ vu é"
+    dictating.send_all(keyboard, [Stroke({"\x1b": "escape"}.get(key, key)) for key in spelled])
+    keyboard.close()
+    wait_for_text(desk.terminal, "déjà vu é")  # This terminal's program asked for no brackets.
 
 
 def test_on_x11(own):

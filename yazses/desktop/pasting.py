@@ -43,7 +43,7 @@ class Pasting:
         typable = self._typable(strokes)
         if length := _bracket_length(begun, strokes):
             if not all(typable[:length]):
-                raise YazsesError(Fault.NOT_ON_LAYOUT)
+                return self._paste_bracket(_spelled(strokes[:length]), target)
             sent = self._keys.send(strokes[:length], target)
             so_far = begun + _spelled(strokes[: sent.count])
             if not so_far.endswith(CLOSE) and sent.obstacle is not Obstacle.FOCUS_MOVED:
@@ -64,6 +64,14 @@ class Pasting:
         if self._clipboard:
             self._clipboard.close()
         self._keys.close()
+
+    def _paste_bracket(self, spelled: str, target: Target) -> Sent:
+        """A terminal puts brackets of its own around a real paste."""
+        text = spelled.removeprefix(OPEN).removesuffix(CLOSE)
+        if spelled != OPEN + text + CLOSE or "\0" in text or "\x1b" in text:
+            raise YazsesError(Fault.NOT_ON_LAYOUT)
+        sent = self._paste(text, target)
+        return Sent(len(spelled)) if sent.count else sent
 
     def _paste(self, text: str, target: Target) -> Sent:
         if self._user.held():

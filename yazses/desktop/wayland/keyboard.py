@@ -21,7 +21,7 @@ CREATE_KEYBOARD = 0
 KEYMAP, KEY, MODIFIERS = 0, 1, 2
 XKB_FORMAT = 1
 
-CHUNK = 40
+CHUNK = 32
 """So many fit in the 4 KiB that a compositor reads at once: no key of the user's gets between."""
 CHUNK_EVERY_S = 0.01
 """A compositor disconnects a window that falls too far behind in reading its keys."""
@@ -50,7 +50,7 @@ class WlrootsKeyboard:
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         time.sleep(max(0, self._sent_at + CHUNK_EVERY_S - time.monotonic()))
-        if not self._keymap.has(strokes[0].key):
+        if not all(self._keymap.has(stroke.key) for stroke in strokes[:CHUNK]):
             self._keymap.provide([stroke.key for stroke in strokes])
             self._send_keymap()
         chunk = list(takewhile(lambda stroke: self._keymap.has(stroke.key), strokes[:CHUNK]))
