@@ -44,6 +44,9 @@ def _settings() -> Iterator[str]:
     settings, _ = read_settings()
     for section in msgspec.structs.fields(settings):
         values = getattr(settings, section.name)
+        if isinstance(values, dict):
+            yield f"{section.name}: {len(values)} set"
+            continue
         for key in msgspec.structs.fields(values):
             name, value = f"{section.name}.{key.name}", getattr(values, key.name)
             kind = msgspec.inspect.type_info(key.type)
