@@ -27,9 +27,9 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# The sound libraries, and what pip needs to build evdev.
+# The sound and keymap libraries, and what pip needs to build evdev.
 # shellcheck disable=SC2034
-RUNTIME_PACKAGES=(libportaudio2 libasound2-plugins python3-venv python3-dev gcc libc6-dev)
+RUNTIME_PACKAGES=(libportaudio2 libasound2-plugins libxkbcommon0 python3-venv python3-dev gcc libc6-dev)
 
 # Makes .venv, and installs into it what the arguments tell pip, at the locked versions.
 install_python() {
@@ -49,6 +49,7 @@ install_python() {
     if [ "$wanted" != "$(cat .venv/installed 2>/dev/null)" ]; then
         echo "Installing Python packages into $PWD/.venv" >&2
         .venv/bin/pip install --quiet --disable-pip-version-check -c requirements.lock "$@"
+        .venv/bin/python -m compileall -q yazses bridge # pip leaves an editable install uncompiled.
         echo "$wanted" >.venv/installed
     fi
 }

@@ -76,9 +76,8 @@ class Fault(Enum):
 
     # Dictation
     NO_DISPLAY = (
-        "No X11 display: the hotkey and typing are off. Run `yazses start` in your desktop session."
+        "No desktop: the hotkey and typing are off. Run `yazses start` in your desktop session."
     )
-    WAYLAND = "This is a Wayland session; the hotkey and typing need X11. Log in to an X11 session."
     NO_HOTKEY_BACKEND = "No hotkey works here; `yazses record` does. `yazses doctor` has the fix."
     NO_TYPING_BACKEND = "Nothing here can type into a window. `yazses doctor` has the fix."
     PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."

@@ -20,9 +20,10 @@ log = logging.getLogger(__name__)
 async def serve(settings: Settings) -> None:
     """Run until a signal. The caller holds the instance lock."""
     log.info("YazSes %s is starting", __version__)
+    hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # nohup
     supervisor = Supervisor()
     try:
-        with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, signal.SIGHUP) as signals:
+        with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, *hang_up) as signals:
             async with anyio.create_task_group() as tasks:
                 parts = Coordinator(settings, tasks)
                 server = Server(all_methods(settings, parts))

@@ -82,7 +82,7 @@ class DictationMethods:
             held_enter=bool(self._parts.typist.interpreter.waiting),
             model=self._settings.stt.model,
             pid=os.getpid(),
-            hotkey=self._settings.hotkey.key,
+            hotkey=self._parts.desk.hotkey,
             missing=[wire.Notice.of(fault) for fault in feedback.missing.values()],
             notice=wire.Notice.of(feedback.notice) if feedback.notice else None,
             version=__version__,

@@ -2,6 +2,7 @@
 
 import subprocess
 import threading
+from pathlib import Path
 
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop import programs
@@ -15,10 +16,23 @@ def open_link(url: str) -> None:
         raise YazsesError(Fault.CANNOT_OPEN)
     quiet = subprocess.DEVNULL
     process = subprocess.Popen(
-        [opener, url], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+        [*_out_of_the_service(), opener, url],
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        start_new_session=True,
     )
     try:
         if process.wait(PATIENCE_S):
             raise YazsesError(Fault.CANNOT_OPEN)
     except subprocess.TimeoutExpired:
         threading.Thread(target=process.wait, daemon=True).start()
+
+
+def _out_of_the_service() -> list[str]:
+    """An application that our unit started would inherit its hardening, and end with it."""
+    runner, groups = programs.find("systemd-run"), Path("/proc/self/cgroup")
+    if not runner or not groups.exists() or "/yazses.service" not in groups.read_text():
+        return []
+    # The default description is the command line, which would put the words in the journal.
+    return [runner, "--user", "--collect", "--description=YazSes link", "-pKillMode=process", "--"]
