@@ -79,7 +79,7 @@ class Connection:
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.settimeout(timeout_s)
         try:
-            self._socket.connect(str(path or paths.socket_file()))
+            self._socket.connect(str(path or paths.find_socket()))
             if peer_uid(self._socket) != os.getuid():
                 raise PermissionError("the socket belongs to another user")
         except OSError as error:

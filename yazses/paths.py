@@ -1,5 +1,6 @@
 """Where YazSes keeps things, after the XDG base directory specification."""
 
+import contextlib
 import os
 import stat
 from pathlib import Path
@@ -43,12 +44,25 @@ def socket_file() -> Path:
     return runtime_dir() / "daemon.sock"
 
 
+def find_socket() -> Path:
+    """For clients. MCP hosts strip `XDG_RUNTIME_DIR`, so without it the signpost counts too."""
+    if _absolute("XDG_RUNTIME_DIR") or socket_file().exists():
+        return socket_file()
+    return _signpost().resolve()
+
+
+def put_up_signpost() -> None:
+    """Link to a socket that is not in the usual place, from where `HOME` alone leads."""
+    if runtime_dir() != _usual_runtime_dir():
+        with contextlib.suppress(OSError):  # A read-only home is no reason not to start.
+            _signpost().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _signpost().unlink(missing_ok=True)
+            _signpost().symlink_to(socket_file())
+
+
 def runtime_dir() -> Path:
-    """The socket's folder. MCP hosts strip `XDG_RUNTIME_DIR`, so its usual value is tried too."""
-    if named := _absolute("XDG_RUNTIME_DIR"):
-        return named / "yazses"
-    usual = Path(f"/run/user/{os.getuid()}")
-    return usual / "yazses" if usual.is_dir() else Path(f"/tmp/yazses-{os.getuid()}")
+    named = _absolute("XDG_RUNTIME_DIR")
+    return named / "yazses" if named else _usual_runtime_dir()
 
 
 def make_private(folder: Path) -> Path:
@@ -59,6 +73,15 @@ def make_private(folder: Path) -> Path:
         raise YazsesError(Fault.UNSAFE_FOLDER, f"{folder} is a link or belongs to another user.")
     folder.chmod(0o700)
     return folder
+
+
+def _usual_runtime_dir() -> Path:
+    usual = Path(f"/run/user/{os.getuid()}")
+    return usual / "yazses" if usual.is_dir() else Path(f"/tmp/yazses-{os.getuid()}")
+
+
+def _signpost() -> Path:
+    return Path.home() / ".local/state/yazses/daemon.sock"
 
 
 def _base(variable: str, under_home: str) -> Path:

@@ -1,4 +1,4 @@
-"""What YazSes costs while nobody speaks, and how quickly its small commands start."""
+"""What YazSes costs while nobody speaks, and how quick its small jobs are."""
 
 import statistics
 import subprocess
@@ -31,6 +31,13 @@ def main():
         print("| Measure | YazSes |\n|---|---|")
         print(f"| Idle CPU, of one core | {daemon.cpu_percent():.1f}% |")
         print(f"| Resident with `base` | {daemon.memory_info().rss / 1e6:.0f} MB |")
+        desktop.terminal.clear()
+        start = time.monotonic()
+        desktop.client.inject(("Quick Brown foxes, é 日本 " * 50)[:1000])
+        desktop.terminal.settled()
+        print(
+            f"| Typing 1,000 characters | {(desktop.terminal.reads()[-1][0] - start) * 1e3:.0f} ms |"
+        )
         bare = median_seconds([sys.executable, "-c", "pass"], desktop.env)
         status = median_seconds([BIN / "yazses", "status"], desktop.env)
         print(f"| `yazses status`, over `python -c pass` | {(status - bare) * 1e3:.0f} ms |")

@@ -17,7 +17,7 @@ STATELESS = {
 
 
 def official_client(desktop, **options):
-    """The SDK strips the environment, and our socket is not at its usual place."""
+    """The SDK strips the environment; without this one it could find the user's own daemon."""
     env = {"XDG_RUNTIME_DIR": desktop.env["XDG_RUNTIME_DIR"], "HOME": desktop.env["HOME"]}
     return Client(StdioServerParameters(command=str(BIN / "yazses-mcp"), env=env), **options)
 

@@ -28,6 +28,7 @@ async def serve(settings: Settings) -> None:
                 parts = Coordinator(settings, tasks)
                 server = Server(all_methods(settings, parts))
                 socket = await SocketListener.from_socket(listen(paths.socket_file()))
+                paths.put_up_signpost()
                 tasks.start_soon(socket.serve, server.serve)
                 tasks.start_soon(supervisor.feed_watchdog)
                 tasks.start_soon(_start, parts, supervisor)

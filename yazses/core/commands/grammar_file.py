@@ -53,9 +53,10 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
     if section == "likely":
         grammar.likely = f"{grammar.likely} {typable(line)}".strip()
     elif section in PATTERNS:
-        _add_pattern(
-            grammar.patterns[section], *((left, True) if right.lower() == OFF else (line, False))
-        )
+        if right.lower() == OFF:
+            grammar.patterns[section].pop(left, None)
+        else:
+            grammar.patterns[section][line] = _pattern(line)
     elif not right and (arrow or section not in ("programs", "fillers", "gui")):
         raise ValueError("expected `words -> meaning`")
     else:
@@ -68,13 +69,11 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
                 _add_entry(grammar, section, said, right or said)
 
 
-def _add_pattern(patterns: dict[str, re.Pattern[str]], written: str, off: bool) -> None:
+def _pattern(written: str) -> re.Pattern[str]:
     try:
-        patterns[written] = re.compile(rf"(?:{written})(?= |$)", re.IGNORECASE)
+        return re.compile(rf"(?:{written})(?= |$)", re.IGNORECASE)
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"not a regular expression: {error}") from error
-    if off:
-        del patterns[written]
 
 
 def _add_entry(grammar: Grammar, section: str, said: str, value: str) -> None:

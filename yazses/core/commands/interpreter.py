@@ -124,10 +124,10 @@ class Interpreter:
         rules, submit = at.rules, at.profile.auto_submit
         if at.mode is Mode.EITHER and (rest := _before(rules.closing_phrase, text)) is not None:
             text, submit = rest, True
-        elif rules.drop_fillers and not formatters.without_fillers(text, rules.grammar):
-            return []
-        if rules.drop_fillers:
+        if rules.drop_fillers and text:
             text = formatters.without_fillers(text, rules.grammar)
+            if not text:  # An "um" submits nothing.
+                return []
         if rules.spoken_punctuation:
             text = formatters.punctuated(text, rules.grammar)
         self.dictated = rules.vocabulary.corrected(text)
