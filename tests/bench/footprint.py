@@ -35,9 +35,8 @@ def main():
         start = time.monotonic()
         desktop.client.inject(("Quick Brown foxes, é 日本 " * 50)[:1000])
         desktop.terminal.settled()
-        print(
-            f"| Typing 1,000 characters | {(desktop.terminal.reads()[-1][0] - start) * 1e3:.0f} ms |"
-        )
+        typing_s = desktop.terminal.reads()[-1][0] - start
+        print(f"| Typing 1,000 characters | {typing_s * 1e3:.0f} ms |")
         bare = median_seconds([sys.executable, "-c", "pass"], desktop.env)
         status = median_seconds([BIN / "yazses", "status"], desktop.env)
         print(f"| `yazses status`, over `python -c pass` | {(status - bare) * 1e3:.0f} ms |")

@@ -26,6 +26,7 @@ DECODER_POSITIONS = 448
 CONTEXT_TOKENS = 32
 PROMPT_TOKENS = 96
 DOUBTFUL = -0.5
+NEAR_MISS = 4.0
 LOOPED = -5.0
 SUSPECT_REPEAT = 4
 """Repeated tokens that send a fitted reading to the full window. People do repeat words."""
@@ -68,8 +69,9 @@ class FastWhisper:
             favoured = [self._encode(term) for term in terms]
             return self._search.run(decoding, prompt, draft[:limit], give_up, favoured)
 
-        # A long draft already tells which terms may be in the phrase, which saves a second pass.
-        reminded = hint.suggest(hint.draft) if len(hint.draft.split()) > 2 else []
+        # Terms that are in the draft were found in this phrase before, and need no second pass.
+        reminded = [term for term in hint.suggest(hint.draft) if term in hint.draft]
+        reminded = reminded if len(hint.draft.split()) > 2 else []
         before, draft = self._encode(hint.before)[-CONTEXT_TOKENS:], self._encode(hint.draft)
         best = first = search(reminded, before, draft)
         if not first.ended or first.no_speech > SUSPECT_NO_SPEECH:
@@ -79,7 +81,7 @@ class FastWhisper:
             best = first = search(reminded, before, draft, CERTAIN_REPEAT)
 
         text = self._text(first)
-        terms = hint.suggest(text)
+        terms = [term for term in hint.suggest(text) if self._was_considered(term, first)]
         if any(term not in reminded and term not in text for term in terms):
             again = search(terms, before, first.tokens)
             # A reminder that brought in no term has only disturbed the other words.
@@ -93,6 +95,12 @@ class FastWhisper:
         # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
         log_chance = first.mean_log_chance if first.ended else LOOPED
         return Reading(self._text(best), log_chance, first.no_speech, language)
+
+    def _was_considered(self, term: str, found: Found) -> bool:
+        """A term whose start the model never came near is not worth a second pass."""
+        spellings = (term, term.lower(), term.capitalize())
+        starts = [token for spelling in spellings for token in self._encode(spelling)[:1]]
+        return bool(starts) and found.nearest_miss(starts) < NEAR_MISS
 
     def _as_long(self, first: Found, again: Found) -> bool:
         """Whisper sometimes skips words that it takes the prompt to have said already."""

@@ -27,6 +27,13 @@ class Found(Struct):
     no_speech: float = 0.0
     ended: bool = False
     """The model ended the text itself."""
+    logits: list[Tensor] = []
+    """One row for each choice."""
+
+    def nearest_miss(self, candidates: list[int]) -> float:
+        """How far, at best, one of these tokens was behind the token that was chosen."""
+        chosen = zip(self.logits, self.tokens, strict=False)
+        return min((float(row[token] - row[candidates].max()) for row, token in chosen), default=0)
 
     @property
     def mean_log_chance(self) -> float:
@@ -71,7 +78,8 @@ class Search:
         logits[self._never] = -np.inf
         if not found.tokens:
             logits[self._never_first] = -np.inf
-        scores = logits.copy()
+        found.logits.append(logits)
+        scores = logits.copy() if favoured else logits
         for term in favoured:
             for done, token in enumerate(term):
                 if not done or found.tokens[-done:] == term[:done]:
