@@ -110,7 +110,8 @@ def stop(arguments: Arguments) -> None:
 def restart(arguments: Arguments) -> None:
     """Stop and start the daemon, which then reads the settings again."""
     _prepare(quietly=True)  # A wrong setting must not cost the user a working daemon.
-    stop(arguments)
+    if instance.running_pid():
+        stop(arguments)
     start(arguments)
 
 
