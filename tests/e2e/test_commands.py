@@ -159,11 +159,11 @@ def test_edits_to_the_grammar_and_vocabulary_apply_without_a_restart(desk):
     assert "good morning -> text: Moin" in listing.stdout and "mine.txt:1:" in listing.stderr
     (desk.config_dir / "grammars/mine.txt").unlink()
 
-    said = "Please restart traffic today."
-    assert "Traefik" not in desk.dictate(said)
-    assert desk.yazses("vocab", "add", "Traefik", "today -> now").returncode == 0
-    assert words(desk.dictate(said))[-2:] == ["traefik", "now"]
-    assert desk.yazses("vocab", "remove", "traefik").returncode == 0
+    said = "Please restart soopa base today."
+    assert "Supabase" not in desk.dictate(said)
+    assert desk.yazses("vocab", "add", "Supabase", "today -> now").returncode == 0
+    assert words(desk.dictate(said))[-2:] == ["supabase", "now"]
+    assert desk.yazses("vocab", "remove", "supabase").returncode == 0
     assert desk.yazses("vocab", "list").stdout == "today -> now\n"
     (desk.config_dir / "vocabulary.txt").unlink()
 

@@ -11,12 +11,11 @@ from yazses.speech.whisper.fast import FastWhisper
 
 
 def test_a_download_that_misses_its_digest_is_not_installed(home, monkeypatch):
-    def fetch_rubbish(repository, allow_patterns, local_dir, **_):
-        local_dir.mkdir()
-        for name in allow_patterns:
-            (local_dir / name).write_text("rubbish")
+    def fetch_rubbish(repository, name, local_dir, **_):
+        local_dir.mkdir(exist_ok=True)
+        (local_dir / name).write_text("rubbish")
 
-    monkeypatch.setattr(hub, "snapshot_download", fetch_rubbish)
+    monkeypatch.setattr(hub, "hf_hub_download", fetch_rubbish)
     with pytest.raises(YazsesError, match="does not match its pinned SHA-256"):
         models.ensure("tiny")
     assert [path.name for path in paths.models_dir().iterdir()] == [".lock"]

@@ -39,8 +39,6 @@ def ensure_file(name: str, source: Source, file: str) -> Path:
         from yazses.speech.hub import download
 
         download(source, [file], work)
-        if not (work / file).is_file():
-            raise YazsesError(Fault.DOWNLOAD_FAILED, f"{source.repository} has no {file}.")
         return (work / file).parent
 
     return _install(name, fetch) / Path(file).name
