@@ -49,6 +49,7 @@ def until_tools_are_listed(command, env):
 def until_the_microphone_is_free(desktop):
     bridge = Bridge(desktop)
     request_id = bridge.start_call("ask_human", question="Ready?")
+    desktop.wait_for_state("listening")
     wait_until(desktop.sound.microphone_is_open, "an open microphone")
     start = time.perf_counter()
     bridge.send(method="notifications/cancelled", params={"requestId": request_id})

@@ -148,6 +148,7 @@ def test_say_and_ask_from_the_shell(desk):
     assert words(desk.yazses("transcribe", said).stdout) == words(ANSWER)
     with ThreadPoolExecutor() as pool:
         asked = pool.submit(desk.yazses, "ask", "Ready?")
+        desk.wait_for_state("listening")
         wait_until(desk.sound.microphone_is_open, "the microphone")
         desk.sound.say(recording)
     assert words(asked.result().stdout) == words(ANSWER)

@@ -12,7 +12,7 @@ from yazses.speech.catalogue import Source
 
 
 def download(source: Source, patterns: Sequence[str], folder: Path) -> None:
-    """Fetch the matching files into `folder`, each with a progress bar, and check the pinned ones."""
+    """Fetch the matching files into `folder`, with progress bars, and check the pinned ones."""
     try:
         for name in _matching(source, patterns):
             hf_hub_download(source.repository, name, revision=source.revision, local_dir=folder)
