@@ -13,7 +13,7 @@ from yazses import paths, wire
 from yazses.cli import unit, watching
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, warn
 from yazses.client import QUICK_CALL_S, Client, Connection
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault, YazsesError, ungrouped
 from yazses.daemon import instance
 
 POLL_S = 0.05
@@ -54,9 +54,8 @@ def daemon(arguments: Arguments) -> None:
         from yazses.daemon.main import serve
 
         anyio.run(serve, chosen)
-    except Exception as error:
-        while isinstance(error, ExceptionGroup):
-            error = error.exceptions[0]
+    except Exception as raised:
+        error = ungrouped(raised)
         expected = isinstance(error, YazsesError | OSError)
         log.critical("%s", error, exc_info=error if arguments.debug or not expected else None)
         exit_status = 1

@@ -1,6 +1,5 @@
 """Gather the grammar files, the vocabulary and the settings into the interpreter's rules."""
 
-from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
 from typing import get_args
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from yazses import paths
 from yazses.config.files import read_text
+from yazses.config.reader import Warn
 from yazses.config.schema import Application, Language, Settings
 from yazses.core import vocabulary
 from yazses.core.actions import GUI, Profile
@@ -17,8 +17,6 @@ from yazses.core.commands.grammar_file import read_into
 from yazses.core.commands.interpreter import Rules
 from yazses.core.commands.words import plain
 from yazses.core.faults import YazsesError
-
-Warn = Callable[[str], None]
 
 
 def load_rules(settings: Settings, warn: Warn) -> Rules:

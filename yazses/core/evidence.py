@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from yazses.core.text import has_words
+
 
 class Reading(Struct, frozen=True):
     """What a recogniser made of one phrase."""
@@ -23,7 +25,7 @@ def may_be_speech(scores: Sequence[float]) -> bool:
 
 
 def is_speech(scores: Sequence[float], reading: Reading) -> bool:
-    if not any(character.isalnum() for character in reading.text):
+    if not has_words(reading.text):
         return False
     if sum(score >= 0.9 for score in scores) >= 10:
         return True  # A third of a second of clear voice: a poor reading beats a lost one.

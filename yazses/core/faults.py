@@ -141,3 +141,10 @@ class YazsesError(Exception):
 
     def __str__(self) -> str:
         return f"{self.detail} {self.fixed_text}".lstrip()
+
+
+def ungrouped(error: BaseException) -> BaseException:
+    """The first failure inside however many task groups wrapped it."""
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    return error

@@ -21,6 +21,10 @@ def typable(text: str) -> str:
     return _BREAKS.sub(" ", _UNTYPABLE.sub("", text))
 
 
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
 def separator(before: str, after: str) -> str:
     """What belongs between two stretches of text: one space, or nothing."""
     if not before or not after or before[-1].isspace() or after[0].isspace():

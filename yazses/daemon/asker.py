@@ -14,7 +14,7 @@ from yazses.core.budget import Budget
 from yazses.core.faults import Fault, YazsesError
 from yazses.core.microphone import terms as mic
 from yazses.core.phrasing import frames
-from yazses.core.text import typable
+from yazses.core.text import has_words, typable
 from yazses.daemon.clip import Clip
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.listener import return_free_memory
@@ -66,7 +66,7 @@ class Asker:
         if not self._settings.ask_human:
             raise YazsesError(Fault.ASKING_IS_OFF)
         question = typable(call.question).strip()
-        if not any(character.isalnum() for character in question):
+        if not has_words(question):
             raise YazsesError(Fault.BAD_ARGUMENTS)
         await self._mouth.prepare(LABEL)
         await self._parts.capture.check()

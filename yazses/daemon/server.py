@@ -15,7 +15,7 @@ from anyio.abc import SocketAttribute, SocketStream
 
 from yazses import wire
 from yazses.client import peer_uid
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault, YazsesError, ungrouped
 
 log = logging.getLogger(__name__)
 
@@ -88,14 +88,12 @@ class Server:
             kind, handler = self._methods[request.method]
             result = await handler(parse_call(request, kind), update)
         except Exception as raised:
-            return _failure(request.id, _explained(raised, request.method))
+            return _failure(request.id, _explained(ungrouped(raised), request.method))
         return wire.Message(id=request.id, result=result)
 
 
 def _explained(error: BaseException, method: str) -> YazsesError:
     """Log what may not cross the socket, and return what may."""
-    while isinstance(error, ExceptionGroup):
-        error = error.exceptions[0]
     if not isinstance(error, YazsesError):
         log.error("%s failed", method, exc_info=error)
         return YazsesError(Fault.INTERNAL)

@@ -10,6 +10,7 @@ import numpy as np
 
 from yazses.config.schema import Tts
 from yazses.core.faults import Fault, YazsesError
+from yazses.core.text import has_words
 from yazses.speech import models
 from yazses.speech.audio import Audio
 from yazses.speech.catalogue import KOKORO
@@ -43,7 +44,7 @@ class Voice:
     def speak(self, text: str) -> Iterator[Audio]:
         """Sound at `RATE`, a sentence at a time, so that the first can play early."""
         for sentence in _SENTENCE.findall(text):
-            if any(character.isalnum() for character in sentence):
+            if has_words(sentence):
                 sound, _rate = self._kokoro.create(sentence, self._style, lang=self._accent)
                 yield np.concatenate([sound, _PAUSE])
 
