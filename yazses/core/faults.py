@@ -40,7 +40,12 @@ class Fault(Enum):
         "Use tiny, base, small, a hub id such as openai/whisper-medium, or a model's folder."
     )
     DOWNLOAD_FAILED = "The model could not be downloaded. Check the network and disk, and retry."
-    BAD_MODEL = "The model cannot be loaded. Delete its folder to fetch it again, or pick another."
+    BAD_MODEL = "The model cannot be loaded. `yazses models verify` checks it; or pick another."
+    MODEL_DAMAGED = "Fetch it again: `yazses models remove`, then `yazses models download`."
+    NOT_INSTALLED = "No installed model has that name. List the models, and download one if needed."
+    NOT_IN_CATALOGUE = "Only models in the catalogue can be downloaded here. List the models."
+    MODEL_IN_USE = "That is the model in `stt.model`. Pick another first: `yazses models use`."
+    DISK_FULL = "The disk is full. Free some space, and try again."
     UNKNOWN_LANGUAGE = "The model does not know that language. Use a code such as en, or auto."
     FILE_NOT_FOUND = "The file does not exist. Check the path."
     FILE_UNREADABLE = "The file cannot be read. Check that it is a file, and its permissions."

@@ -1,0 +1,1 @@
+"""Timed words, and the formats that they are written in."""
