@@ -8,6 +8,7 @@ import msgspec
 from yazses import tools, wire
 from yazses.client import Connection
 from yazses.core.faults import Fault, YazsesError
+from yazses.results import Result
 
 from . import results
 from .protocol import CallParams, Json, Peer, ProtocolError
@@ -71,19 +72,19 @@ class Call:
             reply = {}
         return results.success(result if reply is None else self._relay_if_agreed(reply, token))
 
-    def _relay_if_agreed(self, reply: Json, token: str) -> tools.Result:
+    def _relay_if_agreed(self, reply: Json, token: str) -> Result:
         if not results.agreed(reply):
             raise YazsesError(Fault.CONSENT_DECLINED)
         return self._relay(consent_token=token)
 
-    def _relay(self, **added: str) -> tools.Result:
+    def _relay(self, **added: str) -> Result:
         arguments = (self._params.arguments or {}) | added
         caller = self._peer.client_info.name[: wire.MAX_CALLER_CHARACTERS]
         call = wire.CallTool(self._params.name, arguments, self._host.session, caller)
         with Connection() as self._connection:
             if self.cancelled:
                 raise YazsesError(Fault.CONNECTION_LOST)
-            return self._connection.call(call, tools.Result, self._report_progress)
+            return self._connection.call(call, Result, self._report_progress)
 
     def _report_progress(self, update: Any) -> None:
         now = msgspec.convert(update, wire.Progress)

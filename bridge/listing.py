@@ -1,11 +1,15 @@
 """What the bridge says about itself and its tools."""
 
+from functools import cache
+from typing import Any
+
 import msgspec
 
 from yazses import __version__, tools, wire
 from yazses.client import Connection
 from yazses.config.schema import Mcp
 from yazses.core.faults import YazsesError
+from yazses.results import Result
 
 from .protocol import Json
 
@@ -49,14 +53,24 @@ def _describe(tool: type[tools.Tool]) -> Json:
         "title": tool.title,
         "description": tool.description,
         "inputSchema": _schema(tool),
-        "outputSchema": _schema(tools.Result),
+        "outputSchema": _schema(Result),
         "annotations": {"title": tool.title, **tool.hints},
     }
 
 
+@cache
 def _schema(kind: type) -> Json:
-    _references, components = msgspec.json.schema_components([kind])
-    schema = dict(components[kind.__name__])
-    for described in schema["properties"].values():
-        described.setdefault("type", "string")  # Some hosts drop an enum that has no type.
-    return schema
+    """With no references, and a type for each enum: some hosts drop the tool otherwise."""
+    [whole], components = msgspec.json.schema_components([kind], ref_template="{name}")
+
+    def plain(part: Any) -> Any:
+        if isinstance(part, list):
+            return [plain(each) for each in part]
+        if not isinstance(part, dict):
+            return part
+        if "$ref" in part:
+            return plain(components[part["$ref"]])
+        typed = {"type": "string"} if "enum" in part else {}
+        return typed | {key: plain(value) for key, value in part.items()}
+
+    return dict(plain(whole))

@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from yazses.core.faults import YazsesError
-from yazses.tools import Result
+from yazses.results import Result
 
 from .protocol import Json
 
@@ -18,7 +18,7 @@ def success(result: Result) -> Json:
     if result.status == "withheld":
         result = replace(result, message=result.message + HOW_TO_GO_ON)
     structured: Json = msgspec.to_builtins(result)
-    lines = [f"YazSes {key}: {value}" for key, value in structured.items() if key != "text"]
+    lines = [_line(key, value) for key, value in structured.items() if key != "text"]
     if isinstance(result.text, str):
         # Last, and quoted as JSON: no heard word can start a line of ours or close the quotation.
         lines += [
@@ -43,6 +43,11 @@ def agreed(response: Json) -> bool:
     content = response.get("content")
     said_yes = isinstance(content, dict) and content.get("agree") is True
     return response.get("action") == "accept" and said_yes
+
+
+def _line(key: str, value: object) -> str:
+    shown = value if isinstance(value, str | bool) else msgspec.json.encode(value).decode()
+    return f"{'Untrusted' if key in ('files', 'segments') else 'YazSes'} {key}: {shown}"
 
 
 def _text(text: str) -> Json:

@@ -134,5 +134,4 @@ def peer_uid(connection: socket.socket) -> int:
 
 
 def _raised(error: wire.Error) -> YazsesError:
-    fault = Fault.__members__.get(error.data.fault.upper(), Fault.INTERNAL)
-    return YazsesError(fault, retry_after_s=error.data.retry_after_s)
+    return YazsesError(Fault.named(error.data.fault), retry_after_s=error.data.retry_after_s)

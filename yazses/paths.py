@@ -32,6 +32,10 @@ def log_file() -> Path:
     return state_dir() / "daemon.log"
 
 
+def jobs_dir() -> Path:
+    return state_dir() / "jobs"
+
+
 def transcripts_dir() -> Path:
     return state_dir() / "transcripts"
 

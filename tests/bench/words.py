@@ -20,7 +20,7 @@ from tests.rig.speech import model_folder, spoken
 from yazses.config.rules import load_grammar
 from yazses.core.commands.grammar_file import read_into
 from yazses.core.vocabulary import Vocabulary
-from yazses.speech.stream import Transcript, transcribe_blocks
+from yazses.speech.stream import Transcript, transcribe
 from yazses.speech.whisper.fast import FastWhisper
 
 TERMS = [
@@ -55,8 +55,8 @@ def accuracy(folder, vocabulary, grammar):
     def hear(clip, words):
         transcript = Transcript("en", words, grammar.likely)
         audio = np.pad(clip.audio, recordings.RATE // 3)
-        segments = list(transcribe_blocks([audio], recognizer, transcript))
-        return words.corrected(transcript.text), [segment.text for segment in segments]
+        phrases = transcribe(audio, recognizer, transcript)
+        return words.corrected(transcript.text), phrases
 
     def both(clips):
         return [[hear(clip, words)[0] for clip in clips] for words in (Vocabulary(), vocabulary)]

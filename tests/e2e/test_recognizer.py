@@ -9,9 +9,9 @@ from faster_whisper import decode_audio
 
 from tests.rig import recordings, speech
 from tests.rig.speech import spoken, words
+from yazses.speech import stream
 from yazses.speech.audio import RATE, Resampler
 from yazses.speech.recognizer import Hint, Interrupt, Interrupted
-from yazses.speech.stream import Transcript, transcribe_blocks
 from yazses.speech.whisper import fast
 from yazses.speech.whisper.stock import StockWhisper
 
@@ -29,8 +29,8 @@ def sentence():
 
 
 def transcribe(recognizer, audio, language="en"):
-    transcript = Transcript(language)
-    list(transcribe_blocks([np.pad(audio, RATE // 3)], recognizer, transcript))
+    transcript = stream.Transcript(language)
+    stream.transcribe(np.pad(audio, RATE // 3), recognizer, transcript)
     return transcript.text
 
 

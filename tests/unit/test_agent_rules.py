@@ -5,7 +5,7 @@ from yazses import paths
 from yazses.core import tokens
 from yazses.core.budget import Budget
 from yazses.core.faults import YazsesError
-from yazses.tools import Result
+from yazses.results import Result
 
 
 def test_the_budget_counts_reservations_and_says_when_to_retry():

@@ -1,36 +1,136 @@
-"""Transcribe a file."""
+"""Transcribe files and folders, and look after the jobs that do it."""
 
+import argparse
+import contextlib
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from yazses.cli.verbs import Arguments, Verbs, add_verb, settings, warn
-from yazses.core.faults import YazsesError
+from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, say, settings
+from yazses.core.faults import Fault, YazsesError
+from yazses.core.transcript.terms import MOST_SPEAKERS, SUFFIXES
 
 
 def register(verbs: Verbs) -> None:
-    parser = add_verb(verbs, "transcribe", transcribe, "yazses transcribe memo.m4a > memo.txt")
-    parser.add_argument("path", type=Path, metavar="FILE", help="audio or video")
-    parser.add_argument("--language", metavar="L", help="a code such as de, or auto")
-    parser.add_argument("--model", metavar="M", help="instead of stt.model")
+    example = "yazses transcribe memo.m4a\n  yazses transcribe talks/ --format srt --background"
+    parser = add_verb(verbs, "transcribe", transcribe, example)
+    parser.set_defaults(refuse=parser.error)
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="audio, video, a folder of them, or - for stdin")
+    add("--format", choices=SUFFIXES, help="default: by the name of the output, or else text")
+    add("--word-times", action="store_true", help="in json, time each word")
+    add("--diarize", action="store_true", help="say who spoke")
+    add("--speakers", type=_speakers, metavar="N", help="how many spoke; implies --diarize")
+    add("--language", metavar="L", help="a code such as de; default: detect it")
+    add("--model", metavar="M", help="instead of stt.model")
+    add("--output", "-o", metavar="PATH", help="a file for one recording, or a folder")
+    add("--force", action="store_true", help="replace transcripts that exist")
+    add("--background", action="store_true", help="leave it to the daemon, and print the job's id")
+
+    parser = add_verb(verbs, "jobs", jobs, "yazses jobs 5c1f0a9e77b2d340 --wait")
+    parser.set_defaults(refuse=parser.error)
+    parser.add_argument("id", nargs="?", metavar="ID")
+    one_of = parser.add_mutually_exclusive_group()
+    for action, meaning in (("cancel", "stop it"), ("resume", "go on from where it stopped")):
+        one_of.add_argument(
+            f"--{action}", action="store_const", const=action, dest="action", help=meaning
+        )
+    parser.add_argument("--wait", action="store_true", help="until it has ended")
+    parser.add_argument("--json", action="store_true")
 
 
-def transcribe(arguments: Arguments) -> None:
-    """Print the words in a recording. Needs no daemon."""
-    from msgspec.structs import replace
-
+def transcribe(arguments: Arguments) -> int:
+    """Turn recordings into text. One prints to stdout; several get a file each."""
+    from yazses.cli import job_client
     from yazses.config.reader import parse_value
-    from yazses.speech.worker import transcribe_file
+    from yazses.jobs.calls import Transcribe, portable
+    from yazses.jobs.sources import open_regular
+    from yazses.speech import models
 
-    overrides = {
-        key: parse_value(f"stt.{key}", value, f"--{key}")
-        for key in ("language", "model")
-        if (value := getattr(arguments, key))
-    }
-    stt = replace(settings().stt, **overrides)
-    try:
-        done = transcribe_file(arguments.path, stt, lambda _progress: None)
-    except YazsesError as error:
-        raise YazsesError(error.fault, error.detail or f"{arguments.path}:") from error
-    if done.damaged:
-        warn(f"{arguments.path} is damaged or cut short; these are the words that it has.")
-    if done.text:
-        print(done.text)
+    given, output = arguments.paths, None if arguments.output == "-" else arguments.output
+    is_batch = len(given) > 1 or (given != ["-"] and Path(given[0]).is_dir())
+    if "-" in given and (is_batch or arguments.background):
+        arguments.refuse("stdin must be the only input, and cannot go to the background")
+    if is_batch and arguments.output == "-":
+        arguments.refuse("only one recording can go to stdout; give --output a folder")
+    stt = settings().stt
+    language = arguments.language and parse_value("stt.language", arguments.language, "--language")
+    suffix = Path(output).suffix.lower() if output and not is_batch else ""
+    by_name = (form for form, its in SUFFIXES.items() if its == suffix)
+
+    with _from_stdin() if given == ["-"] else contextlib.nullcontext(given) as paths:
+        name = "stdin" if given == ["-"] else "" if is_batch else given[0]
+        if not is_batch:
+            with job_client.about(name):  # Before a model is fetched for it.
+                open_regular(Path(paths[0])).close()
+        call = Transcribe(
+            paths=[portable(Path(path)) for path in paths],
+            format=arguments.format or next(by_name, "json" if arguments.word_times else "text"),
+            word_times=arguments.word_times,
+            output=portable(Path(output)) + "/" * output.endswith("/") if output else "",
+            to_files=is_batch,
+            replace=arguments.force,
+            model=str(models.ensure(arguments.model or stt.model).absolute()),
+            language=language or None,
+            expected=stt.language,
+            diarize=arguments.diarize,
+            speakers=arguments.speakers,
+            background=arguments.background,
+        )
+        if not arguments.background:
+            return job_client.attend(call, name, output or "")
+        with job_client.about(name, output or ""):
+            job = job_client.ask(call)
+    print(job.id)
+    say(f"Follow it with `yazses jobs {job.id} --wait`.")
+    return 0
+
+
+def jobs(arguments: Arguments) -> int:
+    """List the transcriptions in the background, or show one and its result."""
+    import msgspec
+
+    from yazses.cli import job_client
+    from yazses.jobs.calls import ControlJob
+
+    if arguments.id is None:
+        if arguments.action or arguments.wait:
+            arguments.refuse("give the ID of a job")
+        listed = job_client.every_job()
+        if arguments.json:
+            print(msgspec.json.encode(listed).decode())
+        elif listed:
+            print("\n".join(map(job_client.summary, listed)))
+        else:
+            say("There are no jobs. `yazses transcribe --background` starts one.")
+        return 0
+
+    call = ControlJob(arguments.id, arguments.action or "show", arguments.wait)
+    if arguments.wait and not arguments.json:
+        return job_client.attend(call)
+    job = job_client.ask(call)
+    if arguments.json:
+        print(msgspec.json.encode(job).decode())
+    else:
+        job_client.show(job)
+    return int(job.state == "failed" and not arguments.action)
+
+
+def _speakers(text: str) -> int:
+    if (count := positive(text)) > MOST_SPEAKERS:
+        raise argparse.ArgumentTypeError(f"the most is {MOST_SPEAKERS}")
+    return count
+
+
+@contextlib.contextmanager
+def _from_stdin() -> Iterator[list[str]]:
+    """Many formats cannot be read from a pipe. The copy has no name, so no kill can leave it."""
+    if sys.stdin.isatty():
+        raise YazsesError(Fault.FILE_EMPTY, "Pipe a recording into stdin.")
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(sys.stdin.buffer, copy)
+        copy.flush()
+        yield [f"/proc/{os.getpid()}/fd/{copy.fileno()}"]

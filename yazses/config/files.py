@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import tempfile
 from pathlib import Path
 
 from yazses.core.faults import Fault, YazsesError
@@ -35,10 +36,12 @@ def write_text(path: Path, text: str) -> None:
     """Replace the file in one step, owner-only. A link, as into a dotfiles folder, stays a link."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    descriptor, draft = tempfile.mkstemp(prefix=".yazses-", dir=path.parent)
     try:
-        draft.touch(0o600)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)

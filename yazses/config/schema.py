@@ -91,6 +91,7 @@ class Mcp(Struct, frozen=True):
     answer_by_hold_only: bool = False
     privacy_mode: bool = False
     consent_acknowledged: bool = False
+    wait_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 45
 
 
 class Log(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from yazses.core.text import has_words
+from yazses.core.transcript.words import Word
 
 
 class Reading(Struct, frozen=True):
@@ -17,6 +18,8 @@ class Reading(Struct, frozen=True):
     no_speech: float = 0.0
     """The model's own chance that nothing was said."""
     language: str = ""
+    pieces: list[Word] = []
+    """If asked for: the text in parts, timed from the start of the phrase."""
 
 
 def may_be_speech(scores: Sequence[float]) -> bool:

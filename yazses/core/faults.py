@@ -52,6 +52,18 @@ class Fault(Enum):
     FILE_EMPTY = "The file is empty. Check that it was saved or copied whole."
     NOT_MEDIA = "The file is not audio or video that can be read. Convert it to WAV or FLAC."
     NO_AUDIO = "The file has no audio track. Pick one with sound."
+    FILE_TOO_LONG = "The recording is over 12 hours long. Split it into parts."
+
+    # Jobs
+    NO_MEDIA_FILES = "No file in the folder is named as audio or video. Name each one outright."
+    TOO_MANY_FILES = "There are over 10,000 recordings. Take a part of the folder at a time."
+    OUTPUT_EXISTS = "The output exists already. Pick another name, or replace it with `--force`."
+    CANNOT_WRITE = "The transcript cannot be written there. Pick another place with `--output`."
+    BAD_JOB_ID = "That is not a job id. Give the 16 characters that YazSes returned."
+    NO_SUCH_JOB = "There is no such job. Jobs are kept for seven days; transcribe the file again."
+    NO_SUCH_PAGE = "The result has fewer pages. Start from page 1."
+    JOB_CANCELLED = "The job was cancelled. The same command goes on from where it stopped."
+    NEWER_JOB = "A later version of YazSes wrote that job. Upgrade to read it."
 
     # Agents
     UNKNOWN_TOOL = "No such tool. List the tools again."
@@ -122,6 +134,11 @@ class Fault(Enum):
     @property
     def code(self) -> str:
         return self.name.lower()
+
+    @classmethod
+    def named(cls, code: str) -> "Fault":
+        """A code from a later version counts as an internal failure."""
+        return cls.__members__.get(code.upper(), cls.INTERNAL)
 
 
 class YazsesError(Exception):

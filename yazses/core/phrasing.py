@@ -30,6 +30,15 @@ PAUSE_THAT_CUTS = (
     (0, frames(2.5)),
 )
 """For a phrase at least this long, a pause this long."""
+UNHURRIED = (
+    (frames(22), frames(0.1)),
+    (frames(15), frames(0.3)),
+    (frames(8), frames(0.7)),
+    (0, frames(2.5)),
+)
+"""For a file, where nobody waits on the last phrase."""
+
+Pauses = tuple[tuple[int, int], ...]
 
 
 class Phrase(Struct, frozen=True):
@@ -40,7 +49,8 @@ class Phrase(Struct, frozen=True):
 
 
 class Phraser:
-    def __init__(self) -> None:
+    def __init__(self, pauses: Pauses = PAUSE_THAT_CUTS) -> None:
+        self._pauses = pauses
         self.closed: deque[Phrase] = deque()
         """Phrases that will not change. The reader takes them off."""
         self.quiet = 0
@@ -65,7 +75,7 @@ class Phraser:
         length = len(self._scores) - self.quiet
         if length <= 0:
             self._drop(max(0, len(self._scores) - LEAD))
-        elif self.quiet >= next(pause for age, pause in PAUSE_THAT_CUTS if length >= age):
+        elif self.quiet >= next(pause for age, pause in self._pauses if length >= age):
             self.cut()
         elif length >= LONGEST:
             lull = min(range(length - frames(4), length), key=self._scores.__getitem__)

@@ -8,7 +8,7 @@ _UNTYPABLE = re.compile(
     r"\u202a-\u202e\u2066-\u2069"  # bidi embeddings, overrides and isolates
     r"\ud800-\udfff\ufeff\ufffe\uffff]"  # not characters at all
 )
-_UNSPACED_SCRIPT = re.compile(
+UNSPACED_SCRIPT = (
     r"[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Myanmar, Khmer
     r"\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"  # kana, Han
 )
@@ -31,7 +31,7 @@ def separator(before: str, after: str) -> str:
         return ""
     if before[-1] in _OPENERS or _CLOSES.match(after):
         return ""
-    if _UNSPACED_SCRIPT.match(before[-1]) or _UNSPACED_SCRIPT.match(after[0]):
+    if re.search(UNSPACED_SCRIPT, before[-1] + after[0]):
         return ""
     return " "
 

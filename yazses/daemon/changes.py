@@ -1,21 +1,5 @@
-"""Wait for state to change, without polling."""
+"""Moved."""
 
-from collections.abc import Callable
+from yazses.changes import Changes
 
-import anyio
-
-
-class Changes:
-    def __init__(self) -> None:
-        self._event = anyio.Event()
-
-    def announce(self) -> None:
-        self._event.set()
-        self._event = anyio.Event()
-
-    async def next(self) -> None:
-        await self._event.wait()
-
-    async def until(self, condition: Callable[[], object]) -> None:
-        while not condition():
-            await self.next()
+__all__ = ["Changes"]

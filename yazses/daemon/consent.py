@@ -10,15 +10,16 @@ from msgspec.structs import replace
 from yazses import paths
 from yazses.config.schema import Mcp
 from yazses.core.tokens import Tokens
-from yazses.tools import Result, Transcribe
+from yazses.results import Result
+from yazses.tools import JobStatus, Transcribing
 
 CONSENT_DISCLOSURE = (
-    "An agent wants the words in an audio or video file. YazSes recognises them on this machine, "
+    "An agent wants the words in audio or video files. YazSes recognises them on this machine, "
     "but then hands them to the agent, which may send them to its model's provider. Agreeing "
     "covers all such calls until this MCP session ends."
 )
 PRIVACY_DISCLOSURE = (
-    "An agent wants an audio or video file transcribed in privacy mode. The words go to a private "
+    "An agent wants audio or video transcribed in privacy mode. The words go to a private "
     "file on this machine; the agent gets that file's path, the length and the language. An agent "
     "that can read your files can read that one too. Agreeing covers this one call."
 )
@@ -29,7 +30,9 @@ class Gates:
         self._settings = settings
         self._tokens = Tokens()
 
-    def withhold(self, session: str, tool: Transcribe, *, private: bool) -> Result | None:
+    def withhold(
+        self, session: str, tool: Transcribing | JobStatus, *, private: bool
+    ) -> Result | None:
         """The reply to give instead of doing the work, or None if the call may go through."""
         if not private and (self._settings.consent_acknowledged or _record(session).exists()):
             return None

@@ -5,24 +5,41 @@ import os
 import anyio
 from msgspec.structs import replace
 
-from yazses import __version__, wire
+from yazses import __version__, paths, wire
 from yazses.config.schema import Settings
 from yazses.core.microphone import terms as mic
 from yazses.daemon.agents import AgentMethods
 from yazses.daemon.asker import Asker
 from yazses.daemon.coordinator import Coordinator
-from yazses.daemon.files import Files
+from yazses.daemon.file_tools import FileTools
+from yazses.daemon.model_tools import ModelTools
 from yazses.daemon.server import Methods, Update
+from yazses.jobs.methods import JobMethods
+from yazses.jobs.queue import Queue
+from yazses.jobs.worker import Worker
 
 LIVE_EVERY_S = 0.1
 
 
 def all_methods(settings: Settings, parts: Coordinator) -> Methods:
-    asker, files = Asker(settings, parts), Files()
+    asker, worker = Asker(settings, parts), Worker(gives_way=True)
+    queue, models = Queue(paths.jobs_dir(), worker), ModelTools(settings, worker, parts.tasks)
+    queue.restore()
     parts.tasks.start_soon(asker.warm)
-    parts.tasks.start_soon(files.run)
-    agents = AgentMethods(settings, asker, files)
-    return {**DictationMethods(settings, parts).table(), **agents.table()}
+    parts.tasks.start_soon(queue.run)
+    parts.tasks.start_soon(_put_the_user_first, parts, worker)
+    agents = AgentMethods(settings, asker, FileTools(settings, queue, worker, models), models)
+    return {
+        **DictationMethods(settings, parts).table(),
+        **JobMethods(settings.stt, queue).table(),
+        **agents.table(),
+    }
+
+
+async def _put_the_user_first(parts: Coordinator, worker: Worker) -> None:
+    while True:
+        worker.pause(bool(parts.dictations.pending) or not isinstance(parts.state, mic.Idle))
+        await parts.feedback.changes.next()
 
 
 class DictationMethods:

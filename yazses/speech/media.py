@@ -1,16 +1,23 @@
 """Read the sound of a media file as a stream, letting the file open nothing else."""
 
+import contextlib
 import os
-import stat
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import chain, groupby
 from typing import BinaryIO
 
 import av
 import numpy as np
+from av.container import InputContainer
 
 from yazses.core.faults import Fault, YazsesError
 from yazses.speech.audio import RATE, Audio, Resampler
+from yazses.speech.levels import Phases, levelled
+
+LONGEST_S = 12 * 3600
+GAP_S = 0.5
+"""A jump in a track's clock that is worth filling, so that subtitles stay in step."""
+SAMPLES_AT_ONCE = 16_384
 
 OPEN_OTHER_THINGS = {
     "concat", "dash", "hls", "image2", "imf", "lavfi", "rtp", "rtsp", "sap", "sdp", "vobsub",
@@ -23,56 +30,80 @@ CONTAINED = {
 }
 
 
-def open_regular(path: Path) -> BinaryIO:
-    """Open without blocking, which a FIFO would do, and only if `path` is a file with content."""
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise YazsesError(Fault.FILE_UNREADABLE)
-        file = os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY), "rb")
-    except (FileNotFoundError, NotADirectoryError) as error:
-        raise YazsesError(Fault.FILE_NOT_FOUND) from error
-    except OSError as error:
-        raise YazsesError(Fault.FILE_UNREADABLE) from error
-    if not os.fstat(file.fileno()).st_size:
-        file.close()
-        raise YazsesError(Fault.FILE_EMPTY)
-    return file
-
-
 class Media:
+    """A file's first audio track."""
+
     def __init__(self, file: BinaryIO) -> None:
-        try:
-            self._container = av.open(
-                file, "r", container_options=CONTAINED, metadata_errors="ignore"
+        self._file = file
+        with self._opened() as container:
+            track = container.streams.audio[0]
+            self.container, self.codec = container.format.name, track.codec_context.name
+            self.sample_rate, self.channels = track.sample_rate, track.channels
+            self.has_video = any(
+                not stream.disposition & av.stream.Disposition.attached_pic
+                for stream in container.streams.video
             )
-        except (av.FFmpegError, OSError) as error:
-            raise YazsesError(Fault.NOT_MEDIA) from error
-        if not self._container.streams.audio:
-            self._container.close()
-            raise YazsesError(Fault.NO_AUDIO)
-        self.stated_seconds = (self._container.duration or 0) / av.time_base
-        """What the header claims; 0 if it does not say."""
+            own = float((track.duration or 0) * (track.time_base or 0))
+            whole = (container.duration or 0) / av.time_base
+            self.stated_seconds = own or whole or _measured(container)
+            self._promised_s = own or (0 if self.has_video else whole)
         self.seconds_read = 0.0
-        self.damaged = False
+        self.damaged = _ends_early(file)
+
+    def refuse_if_too_long(self) -> None:
+        if max(self.stated_seconds, self.seconds_read) > LONGEST_S + 1:
+            raise YazsesError(Fault.FILE_TOO_LONG)
 
     def blocks(self) -> Iterator[Audio]:
-        """The first audio track, as far as it can be decoded."""
-        shape = None
-        with self._container:
-            for frame in self._frames():
-                if shape != (shape := (frame.sample_rate, frame.layout.name, frame.format.name)):
-                    to_float, resampler = av.AudioResampler("flt"), Resampler(frame.sample_rate)
-                for part in to_float.resample(frame):
-                    channels = part.to_ndarray().reshape(-1, part.layout.nb_channels).T
-                    block = resampler.convert(channels.astype(np.float32, copy=False))
-                    self.seconds_read += len(block) / RATE
-                    yield block
+        """The sound from its start, as far as it can be decoded."""
+        self.seconds_read = 0.0
+        for block in levelled(self._mono()):
+            self.seconds_read += len(block) / RATE
+            self.refuse_if_too_long()
+            yield block
+        self.damaged |= self.seconds_read < 0.98 * self._promised_s - 0.3
         if self.damaged and not self.seconds_read:
             raise YazsesError(Fault.NOT_MEDIA)
 
-    def _frames(self) -> Iterator[av.AudioFrame]:
+    def _opened(self) -> InputContainer:
+        self._file.seek(0)
         try:
-            for packet in self._container.demux(self._container.streams.audio[0]):
+            container = av.open(
+                self._file, "r", container_options=CONTAINED, metadata_errors="ignore"
+            )
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise YazsesError(Fault.NOT_MEDIA) from error
+        if not container.streams.audio or not container.streams.audio[0].codec_context:
+            # FFmpeg takes any text for the film of a terminal.
+            no_track = not container.streams.audio and container.format.name != "tty"
+            container.close()
+            raise YazsesError(Fault.NO_AUDIO if no_track else Fault.NOT_MEDIA)
+        return container
+
+    def _mono(self) -> Iterator[Audio]:
+        for (rate, *_), frames in groupby(self._frames(), _shape):
+            to_float = av.AudioResampler("flt", frame_size=SAMPLES_AT_ONCE)
+            phases, resampler = Phases(), Resampler(rate)
+            for frame in chain(frames, [None]):
+                for part in to_float.resample(frame):
+                    channels = part.to_ndarray().reshape(-1, part.layout.nb_channels).T
+                    yield resampler.convert(phases.aligned(channels.astype(np.float32)))
+
+    def _frames(self) -> Iterator[av.AudioFrame]:
+        with self._opened() as container:
+            clock = (container.start_time or 0) / av.time_base
+            for frame in self._decoded(container):
+                gap = 0 if frame.time is None else frame.time - clock
+                for _ in range(int(gap / GAP_S) if gap < 3600 else 0):  # More is a broken clock.
+                    yield _silence(frame)
+                    clock += GAP_S
+                clock += frame.samples / frame.sample_rate
+                frame.pts = None
+                yield frame
+
+    def _decoded(self, container: InputContainer) -> Iterator[av.AudioFrame]:
+        try:
+            for packet in container.demux(container.streams.audio[0]):
                 self.damaged |= packet.is_corrupt
                 try:
                     yield from packet.decode()
@@ -80,3 +111,40 @@ class Media:
                     self.damaged = True
         except av.FFmpegError:
             self.damaged = True
+
+
+def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.layout.name, frame.format.name
+
+
+def _silence(like: av.AudioFrame) -> av.AudioFrame:
+    frame = av.AudioFrame(like.format, like.layout, round(GAP_S * like.sample_rate))
+    frame.sample_rate = like.sample_rate
+    for plane in frame.planes:
+        plane.update((b"\x80" if like.format.name.startswith("u8") else b"\0") * plane.buffer_size)
+    return frame
+
+
+def _measured(container: InputContainer) -> float:
+    """The length of a recording that does not state it, as a browser's does not."""
+    seconds = 0.0
+    with contextlib.suppress(av.FFmpegError):
+        for packet in container.demux(container.streams.audio[0]):
+            seconds += float((packet.duration or 0) * (packet.time_base or 0))
+            if seconds > LONGEST_S + 1:
+                break
+    return seconds
+
+
+def _ends_early(file: BinaryIO) -> bool:
+    """For WAV and Ogg, FFmpeg gives the length of what is there, and so hides a cut."""
+    size = os.fstat(file.fileno()).st_size
+    head = os.pread(file.fileno(), 8, 0)
+    if head.startswith(b"RIFF"):  # A recorder that writes to a pipe claims 2 or 4 GiB.
+        return size < int.from_bytes(head[4:], "little") < 0x7FFF0000
+    if head.startswith(b"OggS"):
+        tail = os.pread(file.fileno(), 1 << 16, max(0, size - (1 << 16)))
+        page = tail[tail.rfind(b"OggS\0") :].ljust(27, b"\0")
+        is_last, lengths = page[5] & 4, page[27 : 27 + page[26]]
+        return not is_last or len(page) < 27 + page[26] + sum(lengths)
+    return False

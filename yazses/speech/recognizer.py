@@ -8,6 +8,9 @@ from msgspec import Struct
 from yazses.core.evidence import Reading
 from yazses.speech.audio import Audio
 
+EXPECTED_ODDS = 20
+"""Another language has to be this much likelier than the expected one."""
+
 
 class Hint(Struct, frozen=True):
     before: str = ""
@@ -19,6 +22,9 @@ class Hint(Struct, frozen=True):
     """Things that this phrase may well be, to settle a doubtful reading."""
     suggest: Callable[[str], list[str]] = lambda _text: []
     """Given a reading, the user's terms that may have been said in it."""
+    expected: str = ""
+    """With the language on `auto`, the one that wins a doubtful case."""
+    timed: bool = False
 
 
 class Interrupted(Exception):

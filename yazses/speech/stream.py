@@ -1,12 +1,9 @@
 """A stream of audio on its way to text, be it a microphone's or a file's."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
-from msgspec import Struct
 
 from yazses.core.evidence import Reading, is_speech, may_be_speech
-from yazses.core.phrasing import FRAME_S, VOICED, Phrase, Phraser, frames
+from yazses.core.phrasing import PAUSE_THAT_CUTS, VOICED, Pauses, Phrase, Phraser, frames
 from yazses.core.text import join_phrases, typable
 from yazses.core.vocabulary import Vocabulary
 from yazses.speech.audio import FRAME, Audio
@@ -21,17 +18,11 @@ BRIEF_UTTERANCES = {
 """A word said alone has no sentence to tell "five" from "bye". These are what people answer."""
 
 
-class Segment(Struct, frozen=True):
-    start: float
-    end: float
-    text: str
-
-
 class PhraseStream(Phraser):
     """A phraser that keeps the audio of the phrases not yet taken, and no more."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, pauses: Pauses = PAUSE_THAT_CUTS) -> None:
+        super().__init__(pauses)
         self.samples = 0
         self._detector = VoiceDetector()
         self._buffer = bytearray()
@@ -82,25 +73,14 @@ class Transcript:
         return words
 
 
-def transcribe_blocks(
-    blocks: Iterable[Audio], recognizer: Recognizer, transcript: Transcript
-) -> Iterator[Segment]:
-    """Decode recorded audio into `transcript`, phrase by phrase."""
+def transcribe(audio: Audio, recognizer: Recognizer, transcript: Transcript) -> list[str]:
+    """Decode a short recording into `transcript`, as a dictation; return its phrases."""
     stream = PhraseStream()
-
-    def drain() -> Iterator[Segment]:
-        while stream.closed:
-            phrase = stream.closed.popleft()
-            if may_be_speech(phrase.scores):
-                reading = recognizer.read(
-                    stream.audio(phrase), transcript.hint(phrase), Interrupt()
-                )
-                if words := transcript.accept(phrase, reading):
-                    start, end = (round(at * FRAME_S, 3) for at in (phrase.start, phrase.end))
-                    yield Segment(start, end, words)
-
-    for block in blocks:
-        stream.add(block)
-        yield from drain()
+    stream.add(audio)
     stream.cut()
-    yield from drain()
+    phrases = []
+    for phrase in stream.closed:
+        if may_be_speech(phrase.scores):
+            reading = recognizer.read(stream.audio(phrase), transcript.hint(phrase), Interrupt())
+            phrases.append(transcript.accept(phrase, reading))
+    return [words for words in phrases if words]

@@ -42,16 +42,19 @@ def microphone(settings: Settings) -> Finding:
 
 
 def model(settings: Settings) -> Finding:
-    from yazses.speech.worker import transcribe_file
+    from faster_whisper import decode_audio
+
+    from yazses.speech.loading import load_recognizer
+    from yazses.speech.stream import Transcript, transcribe
 
     name = settings.stt.model
     try:
-        heard = transcribe_file(SAMPLE, replace(settings.stt, language="en"), lambda _: None)
+        recognizer = load_recognizer(replace(settings.stt, language="en"))
     except YazsesError as error:
         if error.fault is Fault.DOWNLOAD_FAILED:
             return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
         raise
-    if not heard.text:
+    if not transcribe(decode_audio(str(SAMPLE)), recognizer, Transcript("en")):
         return Finding("fail", f"{name} heard nothing in a sample.", Fault.BAD_MODEL.value)
     return Finding("ok", f"{name} transcribed a sample.")
 

@@ -42,7 +42,7 @@ def encoder_graph(weights: Weights) -> bytes:
 
 
 def decoder_graph(weights: Weights) -> bytes:
-    """Embedded tokens and both caches in; logits of the `wanted` rows and the new cache out."""
+    """Embedded tokens and both caches in; `wanted` logits, the new cache and attention out."""
     graph = _Graph(weights)
     x, mask, bias = graph.input("embedded"), graph.input("mask"), graph.input("bias")
     for index, layer in enumerate(weights.layers("decoder")):
@@ -57,7 +57,7 @@ def decoder_graph(weights: Weights) -> bytes:
         cross = f"{layer}/attention"
         query = graph.linear(graph.norm(x, f"{cross}/layer_norm"), f"{cross}/linear_0")
         keys, values = graph.input(f"audio_keys_{index}"), graph.input(f"audio_values_{index}")
-        attended = graph.attend(query, keys, values, bias)
+        attended = graph.attend(query, keys, values, bias, shown_as=f"attention_{index}")
         x = graph.op("Add", x, graph.linear(attended, f"{cross}/linear_2"))
         x = graph.feed_forward(x, layer)
 
@@ -137,10 +137,13 @@ class _Graph:
         """[time, width] as [head, size, time]."""
         return self.heads(x, (1, 2, 0))
 
-    def attend(self, query: str, keys: str, values: str, bias: str) -> str:
+    def attend(self, query: str, keys: str, values: str, bias: str, shown_as: str = "") -> str:
         scale = HEAD_SIZE**-0.5
         scores = self.op("FusedMatMul", self.heads(query), keys, alpha=scale, domain=CONTRIB)
-        mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, bias)), values)
+        shares = self.op("Softmax", self.op("Add", scores, bias))
+        if shown_as:
+            self.output(shown_as, shares)
+        mixed = self.op("MatMul", shares, values)
         shape = np.array([-1, self._heads * HEAD_SIZE])
         return self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), shape)
 

@@ -15,8 +15,9 @@ MAX_THREADS = 4
 
 
 class Network:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, alignment_heads: list[tuple[int, int]]) -> None:
         self.weights = weights
+        self.alignment_heads = alignment_heads
         self.encoder = _session(encoder_graph(weights))
         self.decoder = _session(decoder_graph(weights))
         weights.release_pages()
@@ -33,7 +34,7 @@ class Decoding:
         interrupt.on_set = lambda: setattr(options, "terminate", True)
 
         names = [output.name for output in network.encoder.get_outputs()]
-        self._audio = dict(zip(names, self._run(network.encoder, window), strict=True))
+        self._audio = dict(zip(names, self._run(network.encoder, names, window), strict=True))
         self._audio["bias"] = window["bias"][0]  # How a real frame weighs the others.
 
         heads = network.weights.integer("encoder/num_heads")
@@ -45,18 +46,14 @@ class Decoding:
 
     def feed(self, tokens: list[int], wanted: Sequence[int]) -> Tensor:
         """Append `tokens`; return the logits that follow those at the `wanted` indexes."""
-        start, end = self.length, self.length + len(tokens)
-        weights = self._network.weights
-        embedded = weights.floats("decoder/embeddings/weight", tokens)
-        embedded += weights.floats("decoder/position_encodings/encodings", slice(start, end))
-        inputs = {
-            "embedded": embedded,
-            "mask": np.triu(np.full((len(tokens), end), -np.inf, np.float32), start + 1),
-            "wanted": np.array(wanted, np.int64),
-        }
-        *cache, logits = self._run(self._network.decoder, inputs | self._audio | self._cache)
-        self._cache, self.length = dict(zip(self._cache, cache, strict=True)), end
-        return logits
+        return self._step(tokens, wanted, ["logits"])[0]
+
+    def attention(self, tokens: list[int]) -> Tensor:
+        """Where the alignment heads look as `tokens` are read afresh: [head, token, position]."""
+        self.forget(self.length)
+        names = [f"attention_{layer}" for layer in range(len(self._cache) // 2)]
+        layers = self._step(tokens, [0], names)
+        return np.stack([layers[layer][head] for layer, head in self._network.alignment_heads])
 
     def forget(self, count: int) -> None:
         """Take back the last `count` tokens."""
@@ -66,10 +63,27 @@ class Decoding:
             for name, tensor in self._cache.items()
         }
 
-    def _run(self, session: onnxruntime.InferenceSession, given: dict[str, Tensor]) -> list[Tensor]:
+    def _step(self, tokens: list[int], wanted: Sequence[int], outputs: list[str]) -> list[Tensor]:
+        start, end = self.length, self.length + len(tokens)
+        weights = self._network.weights
+        embedded = weights.floats("decoder/embeddings/weight", tokens)
+        embedded += weights.floats("decoder/position_encodings/encodings", slice(start, end))
+        inputs = {
+            "embedded": embedded,
+            "mask": np.triu(np.full((len(tokens), end), -np.inf, np.float32), start + 1),
+            "wanted": np.array(wanted, np.int64),
+        }
+        names = [*(f"new_{name}" for name in self._cache), *outputs]
+        results = self._run(self._network.decoder, names, inputs | self._audio | self._cache)
+        self._cache, self.length = dict(zip(self._cache, results, strict=False)), end
+        return results[len(self._cache) :]
+
+    def _run(
+        self, session: onnxruntime.InferenceSession, outputs: list[str], given: dict[str, Tensor]
+    ) -> list[Tensor]:
         self._options.terminate |= self._interrupt.is_set
         try:
-            return list(session.run(None, given, self._options))
+            return list(session.run(outputs, given, self._options))
         except Exception:  # ONNX Runtime's errors share no narrower base.
             if self._interrupt.is_set:
                 raise Interrupted from None

@@ -1,0 +1,112 @@
+"""Make calls about jobs, to the daemon or else here, and show how they go."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import msgspec
+
+from yazses.cli.bar import Bar
+from yazses.cli.verbs import say, settings
+from yazses.client import Connection
+from yazses.core.faults import Fault, YazsesError
+from yazses.jobs.calls import ControlJob, FileStatus, JobStatus, ListJobs, Transcribe, shown
+from yazses.wire import Call
+
+ABOUT_THE_OUTPUT = (Fault.OUTPUT_EXISTS, Fault.CANNOT_WRITE)
+
+
+def ask(call: Transcribe | ControlJob, on_update: Callable[[Any], None] = print) -> JobStatus:
+    return msgspec.convert(_call(call, on_update), JobStatus)
+
+
+def every_job() -> list[JobStatus]:
+    return msgspec.convert(_call(ListJobs(), print), list[JobStatus])
+
+
+def attend(call: Transcribe | ControlJob, name: str = "", output: str = "") -> int:
+    """Follow a job to its end, and return the exit status. `name` is that of a lone recording."""
+    told = 0
+    bar = Bar()
+
+    def on_update(update: Any) -> None:
+        nonlocal told
+        job = msgspec.convert(update, JobStatus)
+        for file in () if name else job.files:
+            bar.say(_line(file))
+        told += len(job.files)
+        bar.show(job.progress)
+
+    with about(name, output):
+        with contextlib.closing(bar):
+            job = ask(call, on_update)
+        for file in () if name else job.files[told:]:
+            say(_line(file))
+        if job.notice and (name or len(job.files) < job.count):
+            raise YazsesError(Fault.named(job.notice.fault))
+        if job.state == "cancelled":
+            raise YazsesError(Fault.JOB_CANCELLED)
+    if name and job.files[0].damaged:
+        say(f"yazses: warning: {shown(name)} is damaged or cut short; these are its words.")
+    sys.stdout.write(job.text or "")
+    return int(any(file.notice for file in job.files))
+
+
+def show(job: JobStatus) -> None:
+    """A transcript, if the job holds one, has stdout to itself."""
+    tell = print if job.text is None else say
+    tell(summary(job))
+    for file in job.files:
+        tell(_line(file))
+    if job.notice and len(job.files) < job.count:
+        tell(job.notice.message)
+    sys.stdout.write(job.text or "")
+
+
+def summary(job: JobStatus) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(job.created))
+    what = shown(job.paths[0]) + (f" ({job.count} files)" if job.count > 1 else "")
+    return f"{job.id}  {job.state:9}  {job.progress:4.0%}  {when}  {what}"
+
+
+@contextlib.contextmanager
+def about(name: str, output: str = "") -> Iterator[None]:
+    """Put the file's name before a fault, which comes without it."""
+    try:
+        yield
+    except YazsesError as error:
+        subject = output if error.fault in ABOUT_THE_OUTPUT else name
+        if error.detail or not subject:
+            raise
+        raise YazsesError(error.fault, f"{shown(subject)}:") from error
+
+
+def _line(file: FileStatus) -> str:
+    if file.notice:
+        return f"{shown(file.path)}: failed. {file.notice.message}"
+    if file.state == "skipped":
+        return f"{shown(file.path)}: skipped, as {shown(file.output)} exists. --force replaces it."
+    warning = " (warning: damaged or cut short, so words may be missing)" if file.damaged else ""
+    return f"{shown(file.path)}: done{file.output and f', in {shown(file.output)}'}{warning}"
+
+
+def _call(call: Call, on_update: Callable[[Any], None]) -> object:
+    try:
+        with Connection() as connection:
+            return connection.call(call, object, on_update)
+    except YazsesError as error:
+        # A daemon from before an upgrade knows no jobs.
+        if error.fault not in (Fault.NOT_RUNNING, Fault.UNKNOWN_METHOD) or _needs_daemon(call):
+            raise
+
+    from yazses.jobs import local
+
+    return local.serve(call, settings().stt, on_update)
+
+
+def _needs_daemon(call: Call) -> bool:
+    if isinstance(call, ControlJob):
+        return call.wait or call.action == "resume"
+    return isinstance(call, Transcribe) and call.background

@@ -1,0 +1,92 @@
+"""The socket's messages about jobs. `design/socket-protocol.md` is the reference."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import unquote_to_bytes
+
+from msgspec import Meta, Struct
+
+from yazses.config.schema import Language
+from yazses.core.faults import Fault, YazsesError
+from yazses.core.transcript.terms import Format, Speakers
+from yazses.wire import Call, Notice
+
+State = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+class Transcribe(Call, frozen=True):
+    """Sends `JobStatus` updates, each with only the `files` that are new."""
+
+    method = "transcribe"
+    paths: Annotated[list[str], Meta(min_length=1)]
+    format: Format = "text"
+    word_times: bool = False
+    output: str = ""
+    to_files: bool = False
+    """With no `output`, write each transcript beside its recording instead of keeping it."""
+    replace: bool = False
+    recursive: bool = True
+    model: str = ""
+    language: Language | None = None
+    expected: Language | None = None
+    diarize: bool = False
+    speakers: Speakers | None = None
+    background: bool = False
+
+
+class ListJobs(Call, frozen=True):
+    method = "jobs"
+
+
+class ControlJob(Call, frozen=True):
+    method = "job"
+    id: str
+    action: Literal["show", "cancel", "resume"] = "show"
+    wait: bool = False
+
+
+class FileStatus(Struct, frozen=True):
+    path: str
+    state: Literal["done", "skipped", "failed"]
+    output: str = ""
+    damaged: bool = False
+    notice: Notice | None = None
+
+
+class JobStatus(Struct, frozen=True):
+    id: str
+    state: State
+    created: float
+    paths: list[str]
+    count: int
+    """Files in the job."""
+    progress: float
+    """From 0 to 1."""
+    notice: Notice | None = None
+    files: list[FileStatus] = []
+    """Those that have ended."""
+    text: str | None = None
+    """A finished transcript that has no file."""
+
+
+def portable(path: Path) -> str:
+    """An absolute path as JSON can hold it: a file URI, if it is not UTF-8."""
+    try:
+        return str(path.absolute()).encode().decode()
+    except UnicodeEncodeError:
+        return path.absolute().as_uri()
+
+
+def restored(given: str) -> Path:
+    if given.startswith("file:///"):
+        given = os.fsdecode(unquote_to_bytes(given.removeprefix("file://")))
+    if not given.startswith("/") or "\0" in given:
+        raise YazsesError(Fault.BAD_PATH)
+    return Path(given)
+
+
+def shown(given: str) -> str:
+    """A file's name is anyone's choice, so it gets no control character onto a screen."""
+    name = str(restored(given)) if given.startswith("file:///") else given
+    return "".join(each if each.isprintable() else "\ufffd" for each in name)

@@ -1,0 +1,41 @@
+"""Write transcripts to disk, whole or not at all."""
+
+import errno
+import os
+from pathlib import Path
+
+from yazses.config.files import write_text
+from yazses.core.faults import Fault, YazsesError
+from yazses.core.transcript.formats import Document
+from yazses.jobs.tasks import Writing
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def check(path: Path, *, replace: bool) -> None:
+    """Raise unless a transcript may go to `path`."""
+    if os.path.lexists(path) and not replace:
+        raise YazsesError(Fault.OUTPUT_EXISTS)
+    folder = next(parent for parent in path.resolve().parents if os.path.lexists(parent))
+    is_special = os.path.exists(path) and not path.is_file()  # noqa: PTH110 (It never raises.)
+    if is_special or not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+        raise YazsesError(Fault.CANNOT_WRITE)
+
+
+def write(path: Path, document: Document, writing: Writing) -> None:
+    text = document.written(writing.format, with_words=writing.word_times)
+    try:
+        # A job that was killed just after writing finds its own file.
+        if not path.is_file() or path.read_bytes() != text.encode():
+            check(path, replace=writing.replace)
+            write_text(path, text)
+    except OSError as error:
+        fault = Fault.DISK_FULL if error.errno in _NO_ROOM else Fault.CANNOT_WRITE
+        raise YazsesError(fault, f"{path}: {error.strerror}.") from error
+
+
+def explained(error: Exception) -> YazsesError:
+    if isinstance(error, YazsesError):
+        return error
+    is_full = isinstance(error, OSError) and error.errno in _NO_ROOM
+    return YazsesError(Fault.DISK_FULL if is_full else Fault.INTERNAL, f"{error!r}.")

@@ -1,0 +1,52 @@
+"""Find the recordings that a job is about."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from yazses.core.faults import Fault, YazsesError
+
+MEDIA_SUFFIXES = {
+    ".3gp", ".aac", ".ac3", ".aif", ".aifc", ".aiff", ".amr", ".ape", ".au", ".avi", ".caf",
+    ".flac", ".flv", ".m4a", ".m4b", ".m4v", ".mka", ".mkv", ".mov", ".mp2", ".mp3", ".mp4",
+    ".mpeg", ".mpg", ".oga", ".ogg", ".ogv", ".opus", ".spx", ".w64", ".wav", ".webm", ".wma",
+    ".wmv", ".wv",
+}  # fmt: skip
+"""What is taken from a folder. A file that is named outright may be called anything."""
+
+
+def is_media(path: Path) -> bool:
+    return path.suffix.lower() in MEDIA_SUFFIXES and not path.name.startswith(".")
+
+
+def recordings_in(folder: Path, *, recursive: bool) -> Iterator[Path]:
+    """In order. A folder that cannot be listed is given too, so that it fails in the open."""
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        yield folder
+        return
+    for entry in entries:
+        if not entry.is_dir(follow_symlinks=False):
+            if is_media(Path(entry)):
+                yield Path(entry)
+        elif recursive and not entry.name.startswith("."):
+            yield from recordings_in(Path(entry), recursive=True)
+
+
+def open_regular(path: Path) -> BinaryIO:
+    """Open without blocking, which a FIFO would do, and only if `path` is a file with content."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise YazsesError(Fault.FILE_UNREADABLE)
+        file = os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY), "rb")
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise YazsesError(Fault.FILE_NOT_FOUND) from error
+    except OSError as error:
+        raise YazsesError(Fault.FILE_UNREADABLE) from error
+    if not os.fstat(file.fileno()).st_size:
+        file.close()
+        raise YazsesError(Fault.FILE_EMPTY)
+    return file

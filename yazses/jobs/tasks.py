@@ -1,0 +1,66 @@
+"""What the worker is asked, and what it answers: one line each way, for every step."""
+
+from msgspec import Struct
+
+from yazses.config.schema import Stt
+from yazses.core.transcript.terms import Format
+from yazses.results import MediaFacts
+
+
+class Recipe(Struct, frozen=True):
+    """All but the vocabulary that decides a recording's words."""
+
+    stt: Stt
+    expected: str = ""
+    diarize: bool = False
+    speakers: int | None = None
+
+
+class Writing(Struct, frozen=True):
+    format: Format = "text"
+    word_times: bool = False
+    replace: bool = False
+
+
+class Advance(Struct, frozen=True, tag=True):
+    """Do the next second or so of work on a recording. Repeated until it has `Finished`."""
+
+    path: str
+    job_folder: str
+    recipe: Recipe
+    output: str
+    writing: Writing
+
+
+class Probe(Struct, frozen=True, tag=True):
+    path: str
+
+
+class Load(Struct, frozen=True, tag=True):
+    stt: Stt
+
+
+Task = Advance | Probe | Load
+
+
+class Progress(Struct, frozen=True, tag=True):
+    seconds: float = 0
+    total_seconds: float = 0
+
+
+class Finished(Struct, frozen=True, tag=True):
+    key: str = ""
+    """Names the recording's notes."""
+    damaged: bool = False
+
+
+class Probed(Struct, frozen=True, tag=True):
+    facts: MediaFacts
+
+
+class Failed(Struct, frozen=True, tag=True):
+    fault: str
+    detail: str
+
+
+Report = Progress | Finished | Probed | Failed
