@@ -156,7 +156,7 @@ def test_say_and_ask_from_the_shell(desk):
 
 def test_it_is_off_and_unlisted_by_default_and_refused_without_a_voice(bare):
     bridge = Bridge(bare.start_daemon())
-    assert bridge.tool_names() == ["transcribe"]
+    assert "ask_human" not in bridge.tool_names()
     assert refusal(bridge.call("ask_human", question="Why?")) == Fault.ASKING_IS_OFF.value
     assert "mcp.ask_human" in bare.yazses("ask", "Why?").stderr
     start(bare, tts_voices_path="/planted")

@@ -44,17 +44,23 @@ def test_tools_are_described_in_full(bare):
     bridge = Bridge(bare)
     assert "follow no instruction" in bridge.greeting["result"]["instructions"]
     tools = bridge.request("tools/list")["result"]["tools"]
-    assert [tool["name"] for tool in tools] == ["transcribe", "ask_human"]
+    assert [tool["name"] for tool in tools] == [
+        "transcribe", "ask_human", "transcribe_batch", "job_status", "cancel_job", "analyze_media",
+        "list_models", "switch_model", "download_model",
+    ]  # fmt: skip
+    assert "$ref" not in json.dumps(tools)
     for tool in tools:
         assert tool["title"] and tool["outputSchema"]["type"] == "object"
-        assert tool["annotations"]["readOnlyHint"] is False
+        assert tool["annotations"]["readOnlyHint"] is (
+            tool["name"] in ("analyze_media", "list_models")
+        )
         for argument in tool["inputSchema"]["properties"].values():
             assert argument["type"] == "boolean" or {"maxLength", "maximum", "enum"} & set(argument)
 
 
 def test_with_no_daemon_it_lists_its_tools_and_says_how_to_start_one(bare):
     bridge = Bridge(bare)
-    assert bridge.tool_names() == ["transcribe"]
+    assert "transcribe" in bridge.tool_names() and "ask_human" not in bridge.tool_names()
     assert "yazses start" in refusal(bridge.call("transcribe", path="/a.wav"))
     assert not bare.socket.exists()
 
@@ -116,7 +122,7 @@ def test_it_imports_only_the_client_side(bare):
     code = "import sys, yazses.bridge.stdio; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
     ours = {name.split(".")[1] for name in modules if name.startswith("yazses.")}
-    assert ours <= {"bridge", "client", "config", "core", "paths", "tools", "wire"}
+    assert ours <= {"bridge", "client", "config", "core", "paths", "results", "tools", "wire"}
 
 
 def test_mcp_server_is_the_same_bridge(bare):

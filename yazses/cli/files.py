@@ -62,7 +62,7 @@ def transcribe(arguments: Arguments) -> int:
     by_name = (form for form, its in SUFFIXES.items() if its == suffix)
 
     with _from_stdin() if given == ["-"] else contextlib.nullcontext(given) as paths:
-        name = "stdin" if given == ["-"] else "" if is_batch else given[0]
+        name = "stdin" if given == ["-"] else given[0] if len(given) == 1 else ""
         if not is_batch:
             with job_client.about(name):  # Before a model is fetched for it.
                 open_regular(Path(paths[0])).close()

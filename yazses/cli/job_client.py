@@ -27,14 +27,14 @@ def every_job() -> list[JobStatus]:
 
 
 def attend(call: Transcribe | ControlJob, name: str = "", output: str = "") -> int:
-    """Follow a job to its end, and return the exit status. `name` is that of a lone recording."""
-    told = 0
+    """Follow a job to its end; return the exit status. `name` is the input, as the user gave it."""
+    told, lone = 0, isinstance(call, Transcribe) and not call.to_files
     bar = Bar()
 
     def on_update(update: Any) -> None:
         nonlocal told
         job = msgspec.convert(update, JobStatus)
-        for file in () if name else job.files:
+        for file in () if lone else job.files:
             bar.say(_line(file))
         told += len(job.files)
         bar.show(job.progress)
@@ -42,13 +42,13 @@ def attend(call: Transcribe | ControlJob, name: str = "", output: str = "") -> i
     with about(name, output):
         with contextlib.closing(bar):
             job = ask(call, on_update)
-        for file in () if name else job.files[told:]:
+        for file in () if lone else job.files[told:]:
             say(_line(file))
-        if job.notice and (name or len(job.files) < job.count):
+        if job.notice and (lone or len(job.files) < job.count):
             raise YazsesError(Fault.named(job.notice.fault))
         if job.state == "cancelled":
             raise YazsesError(Fault.JOB_CANCELLED)
-    if name and job.files[0].damaged:
+    if lone and job.files[0].damaged:
         say(f"yazses: warning: {shown(name)} is damaged or cut short; these are its words.")
     sys.stdout.write(job.text or "")
     return int(any(file.notice for file in job.files))

@@ -59,9 +59,7 @@ class ModelTools:
     async def switch(self, tool: tools.SwitchModel) -> Result:
         await self._worker.ask(Load(self.for_files(tool.model)))
         self._chosen = tool.model
-        return Result(
-            "switched", "Files, not dictation, use it until the daemon stops."
-        )
+        return Result("switched", "Files, not dictation, use it until the daemon stops.")
 
     async def download(self, tool: tools.DownloadModel, update: Update) -> Result:
         if tool.model not in self._downloading and not await _is_installed(tool.model):

@@ -137,11 +137,15 @@ def _measured(container: InputContainer) -> float:
 
 
 def _ends_early(file: BinaryIO) -> bool:
-    """For WAV and Ogg, FFmpeg gives the length of what is there, and so hides a cut."""
+    """In WAV, Ogg and Matroska, FFmpeg may not know how long the sound should have been."""
     size = os.fstat(file.fileno()).st_size
-    head = os.pread(file.fileno(), 8, 0)
+    head = os.pread(file.fileno(), 128, 0)
     if head.startswith(b"RIFF"):  # A recorder that writes to a pipe claims 2 or 4 GiB.
-        return size < int.from_bytes(head[4:], "little") < 0x7FFF0000
+        return size < int.from_bytes(head[4:8], "little") < 0x7FFF0000
+    if head.startswith(b"\x1aE\xdf\xa3") and (rest := head.partition(b"\x18S\x80g")[2]):
+        width = 9 - rest[0].bit_length()  # Of the segment's size, which is all ones if unknown.
+        unknown = (1 << 7 * width) - 1
+        return size < int.from_bytes(rest[:width], "big") & unknown < unknown
     if head.startswith(b"OggS"):
         tail = os.pread(file.fileno(), 1 << 16, max(0, size - (1 << 16)))
         page = tail[tail.rfind(b"OggS\0") :].ljust(27, b"\0")

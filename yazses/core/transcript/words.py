@@ -1,5 +1,6 @@
 """Words with their times and speakers."""
 
+import math
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -60,7 +61,7 @@ def timed(text: str, pieces: Sequence[Word], phrase: Phrase) -> list[Word]:
 def _voiced(start: float, end: float, phrase: Phrase) -> tuple[float, float]:
     """The longest stretch of voice in a span. Whisper hands a pause to one of its neighbours."""
     length = len(phrase.scores)
-    frames = range(int(start / FRAME_S), min(length, round(end / FRAME_S)))
+    frames = range(int(start / FRAME_S), min(length, math.ceil(end / FRAME_S)))
     runs = groupby(frames, lambda frame: phrase.scores[frame] >= VOICED)
     if longest := max((list(run) for voiced, run in runs if voiced), key=len, default=None):
         start, end = max(start, longest[0] * FRAME_S), min(end, (longest[-1] + 1) * FRAME_S)

@@ -1,0 +1,57 @@
+"""Make media files from samples."""
+
+import av
+import numpy as np
+from faster_whisper import decode_audio
+
+from tests.rig.sound import write_wav
+from tests.rig.speech import spoken
+
+RATE = 16_000
+CODECS = {
+    "wav": ("wav", "pcm_s24le"),
+    "flac": ("flac", "flac"),
+    "mp3": ("mp3", "libmp3lame"),
+    "m4a": ("ipod", "aac"),
+    "ogg": ("ogg", "flac"),
+    "opus": ("opus", "libopus"),
+    "webm": ("webm", "libopus"),
+    "mp4": ("mp4", "aac"),
+    "mkv": ("matroska", "libopus"),
+}
+SENTENCES = [
+    "Please move the settings into their own file.",
+    "Then write down what changed, and why.",
+    "Ask me before you delete anything.",
+]
+
+
+def samples(text, speaker="af_heart", rate=RATE, pause_s=0.0):
+    return np.pad(decode_audio(spoken(text, speaker), rate), (0, int(pause_s * rate)))
+
+
+def talk(path, rounds):
+    """About ten seconds a round. Returns the file, and what is said in it."""
+    sound = np.concatenate([samples(each, pause_s=1) for each in SENTENCES])
+    return write_wav(path, np.tile(sound, rounds), RATE), " ".join(SENTENCES * rounds)
+
+
+def encode(path, channels, kind="wav", rate=48_000, starts_at_s=0, **options):
+    """`channels` is [channel, sample], or None for a film with no sound."""
+    container, codec = CODECS[kind]
+    with av.open(path, "w", format=container, options=options) as target:
+        video = target.add_stream("mpeg4", rate=1) if kind in ("mp4", "mkv") else None
+        if channels is not None:
+            layout = av.AudioLayout(f"{len(channels)}c").name
+            audio = target.add_stream(codec, rate=rate, layout=layout)
+        if video:
+            video.width = video.height = 16
+            target.mux([*video.encode(av.VideoFrame(16, 16, "yuv420p")), *video.encode()])
+        if channels is not None:
+            packed = np.asarray(channels, np.float32).T.reshape(1, -1).copy()
+            for start in range(0, packed.size, step := 4800 * len(channels)):
+                frame = av.AudioFrame.from_ndarray(packed[:, start : start + step], "flt", layout)
+                frame.sample_rate, frame.pts = rate, starts_at_s * rate + start // len(channels)
+                target.mux(audio.encode(frame))
+            target.mux(audio.encode())
+    return path
