@@ -6,22 +6,53 @@ from tests.rig import speech
 from yazses import paths
 from yazses.config.schema import Stt
 from yazses.core.faults import Fault, YazsesError
-from yazses.speech import hub, loading, models
+from yazses.speech import loading, models
 from yazses.speech.whisper.fast import FastWhisper
 
 
-def test_a_download_that_misses_its_digest_is_not_installed(home, monkeypatch):
-    def fetch_rubbish(repository, name, local_dir, **_):
-        local_dir.mkdir(exist_ok=True)
-        (local_dir / name).write_text("rubbish")
-
-    monkeypatch.setattr(hub, "hf_hub_download", fetch_rubbish)
-    with pytest.raises(YazsesError, match="does not match its pinned SHA-256"):
-        models.ensure("tiny")
-    assert [path.name for path in paths.models_dir().iterdir()] == [".lock"]
+def put(folder, file="model.bin"):
+    folder.mkdir(parents=True)
+    (folder / file).write_bytes(b"weights")
+    return folder
 
 
-@pytest.mark.parametrize("name", ["bass", "../nowhere", "/no/such/folder"])
+@pytest.fixture
+def root(home):
+    """A models folder with two speech models, and much that is not one."""
+    root = paths.models_dir()
+    for name in ("base", "some--model", ".incoming", "kokoro", "notes/inner", "../models-old/tiny"):
+        put(root / name)
+    put(root / "kokoro-af_sky", "af_sky.bin")
+    (root / "tiny").symlink_to(root / "../models-old/tiny")
+    (put(root / "small", "config.json") / "model.bin").symlink_to(root / "tiny/model.bin")
+    return root
+
+
+def test_a_model_is_chosen_only_from_inside_the_models_folder(root):
+    assert models.installed("base") == root / "base"
+    assert models.installed("some/model") == root / "some--model"
+    for name in [
+        *(str(root / "base"), "./base", "base/", "../models/base", "../models-old/tiny"),
+        *("", ".", "..", "bas", "base\0", "a" * 5000, "medium", "other/model"),
+        *("tiny", "small", ".incoming", "kokoro", "kokoro-af_sky", "notes", "notes/inner"),
+    ]:
+        with pytest.raises(YazsesError) as raised:
+            models.installed(name)
+        assert (raised.value.fault, raised.value.detail) == (Fault.NOT_INSTALLED, "")
+
+
+def test_the_listing_has_the_catalogue_and_what_is_installed(root):
+    listing = models.listing()
+    assert [each for each in listing if each.installed] == [
+        models.ModelInfo("base", "speech", True, 1, True),
+        models.ModelInfo("kokoro", "voice", True, 1, True),
+        models.ModelInfo("kokoro-af_sky", "voice", True, 1, False),
+        models.ModelInfo("some/model", "speech", True, 1, False),
+    ]
+    assert models.ModelInfo("pyannote-segmentation", "speakers", False, 6, True) in listing
+
+
+@pytest.mark.parametrize("name", ["bass", "kokoro", "../nowhere", "/no/such/folder"])
 def test_an_unknown_model_is_named(home, name):
     with pytest.raises(YazsesError, match=f"stt.model cannot be '{name}'"):
         models.ensure(name)

@@ -44,6 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
         dictation,
         files,
         lifecycle,
+        models,
         support,
         vocab,
     )  # These need Linux.
@@ -56,6 +57,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"yazses {__version__}")
     parser.add_argument("--debug", action="store_true", help="show tracebacks")
     verbs = parser.add_subparsers(required=True, metavar="VERB")
-    for group in (lifecycle, dictation, commands, vocab, files, agents, support):
+    for group in (lifecycle, dictation, commands, vocab, files, models, agents, support):
         group.register(verbs)
     return parser

@@ -1,78 +1,135 @@
-"""The models folder. A model appears there whole or not at all, and is then used offline."""
+"""Models by name: which there are, and the folder of each. Once installed, they work offline."""
 
-import fcntl
 import hashlib
-import logging
 import re
-import shutil
-from collections.abc import Callable
 from pathlib import Path
+
+from msgspec import Struct
 
 from yazses import paths
 from yazses.core.faults import Fault, YazsesError
-from yazses.speech.catalogue import CATALOGUE, Source
-
-log = logging.getLogger(__name__)
+from yazses.speech import store
+from yazses.speech.catalogue import CATALOGUE, KOKORO, Kind, Source
 
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 HUB_FILES = ("*.json", "model*.safetensors", "model.bin", "vocabulary.txt")
 """Either format's files. `model.bin` is CTranslate2's own format, not a pickle."""
+VOICE = re.compile(rf"{KOKORO}-([a-z]{{2}}_[a-z]+)")
+CONVERTED = re.compile(r"local--[0-9a-f]{16}")
+
+
+class ModelInfo(Struct, frozen=True):
+    name: str
+    kind: Kind
+    installed: bool
+    megabytes: int
+    """On disk if it is installed, or else to download."""
+    in_catalogue: bool
+
+
+def listing() -> list[ModelInfo]:
+    """The catalogue, then whatever else is installed."""
+    here = {name: folder for name, folder in present().items() if _is_usable(name, folder)}
+    return [
+        ModelInfo(
+            name,
+            kind_of(name),
+            name in here,
+            store.megabytes(here[name]) if name in here else CATALOGUE[name].megabytes,
+            name in CATALOGUE,
+        )
+        for name in {**CATALOGUE, **here}
+    ]
+
+
+def installed(name: str) -> Path:
+    """A speech model inside the models folder. `name` is looked up, never joined to a path."""
+    folder = present().get(name)
+    if not folder or kind_of(name) != "speech" or not _is_usable(name, folder):
+        raise YazsesError(Fault.NOT_INSTALLED)
+    return folder
+
+
+def present() -> dict[str, Path]:
+    """Every model's folder by its name, damaged and linked ones too."""
+    named = {_name_of(folder): folder for folder in store.folders()}
+    return {
+        name: folder
+        for name, folder in named.items()
+        if name in CATALOGUE
+        or VOICE.fullmatch(name)
+        or any((folder / file).exists() for file in ("model.bin", store.RECORD))
+    }
+
+
+def kind_of(name: str) -> Kind:
+    if name in CATALOGUE:
+        return CATALOGUE[name].kind
+    return "voice" if VOICE.fullmatch(name) else "speech"
 
 
 def ensure(model: str) -> Path:
-    """The folder with `model` in CTranslate2 format, fetched and converted on first use."""
-    if model in CATALOGUE:
-        return _install(model, lambda work: _fetch(CATALOGUE[model], work))
+    """The folder with speech `model` in CTranslate2 format, fetched and converted on first use."""
+    if model in CATALOGUE and kind_of(model) == "speech":
+        return store.install(model, lambda work: _fetch(CATALOGUE[model], work))
     if (folder := Path(model).expanduser()).is_dir():
         if (folder / "model.bin").exists():
             return folder
-        return _install(_name_for(folder), lambda work: _convert(folder, work))
+        return store.install(_converted_name(folder), lambda work: _convert(folder, work))
     if HUB_ID.fullmatch(model):
-        return _install(model.replace("/", "--"), lambda work: _fetch(Source(model), work))
+        return store.install(model.replace("/", "--"), lambda work: _fetch(Source(model), work))
+    if kind_of(model) == "speech" and (found := present().get(model)):
+        return found
     raise YazsesError(Fault.UNKNOWN_MODEL, f"stt.model cannot be {model!r}.")
 
 
-def ensure_file(name: str, source: Source, file: str) -> Path:
-    """One file of a repository, kept in the folder `name`."""
-
-    def fetch(work: Path) -> Path:
-        from yazses.speech.hub import download
-
-        download(source, [file], work)
-        return (work / file).parent
-
-    return _install(name, fetch) / Path(file).name
+def download(name: str) -> Path:
+    """The folder with a model of any kind, fetched if it is missing."""
+    if kind_of(name) == "speech":
+        return ensure(name)
+    voice = VOICE.fullmatch(name)
+    source = CATALOGUE[KOKORO if voice else name]
+    files = [f"voices/{voice[1]}.bin"] if voice else list(source.digests)
+    return store.install(name, lambda work: _download(source, files, work))
 
 
-def _install(name: str, build: Callable[[Path], Path]) -> Path:
-    """The folder `name`. If it is missing, `build` makes its contents under a scratch folder."""
-    target = paths.models_dir() / name
-    if target.is_dir():
-        return target
-    target.parent.mkdir(parents=True, exist_ok=True)
-    work = target.with_name(".incoming")
-    with target.with_name(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not target.is_dir():  # Another process may have installed it while we waited.
-            log.info("preparing model %s; this happens once", name)
-            shutil.rmtree(work, ignore_errors=True)
-            try:
-                work.mkdir()
-                build(work).rename(target)
-            finally:
-                shutil.rmtree(work, ignore_errors=True)
-    return target
+def listed_name(model: str) -> str:
+    """The name that `listing` gives to a value of `stt.model`."""
+    if model in CATALOGUE or not (folder := Path(model).expanduser()).is_dir():
+        return model
+    if folder.resolve().parent == paths.models_dir().resolve():
+        return _name_of(folder.resolve())
+    return str(folder) if (folder / "model.bin").exists() else _converted_name(folder)
+
+
+def _is_usable(name: str, folder: Path) -> bool:
+    has_weights = kind_of(name) != "speech" or (folder / "model.bin").is_file()
+    return has_weights and store.is_contained(folder)
+
+
+def _name_of(folder: Path) -> str:
+    """The hub allows no `--` in an id, so it can stand for the slash."""
+    hub_id = folder.name.replace("--", "/", 1)
+    return hub_id if HUB_ID.fullmatch(hub_id) and not CONVERTED.match(folder.name) else folder.name
+
+
+def _download(source: Source, files: list[str], work: Path) -> Path:
+    from yazses.speech import hub
+
+    hub.download(source, files, work / "download")
+    return work / "download"
 
 
 def _fetch(source: Source, work: Path) -> Path:
-    from yazses.speech.hub import download
+    folder = _download(source, list(source.digests or HUB_FILES), work)
+    if not (folder / "model.bin").exists():
+        return _convert(folder, work, source.repository)
+    if not (folder / "tokenizer.json").exists():  # faster-whisper would fetch one, unchecked.
+        raise YazsesError(Fault.UNKNOWN_MODEL, f"{source.repository} has no tokenizer.json.")
+    return folder
 
-    folder = work / "download"
-    download(source, list(source.digests) or HUB_FILES, folder)
-    return folder if (folder / "model.bin").exists() else _convert(folder, work)
 
-
-def _convert(source: Path, work: Path) -> Path:
+def _convert(source: Path, work: Path, shown: str = "") -> Path:
     from safetensors import SafetensorError
 
     from yazses.speech.whisper.convert import convert
@@ -81,12 +138,12 @@ def _convert(source: Path, work: Path) -> Path:
     try:
         convert(source, converted)
     except (FileNotFoundError, KeyError, TypeError, ValueError, SafetensorError) as error:
-        detail = f"{source} is not a Whisper model with safetensors weights ({error!r})."
+        detail = f"{shown or source} is not a Whisper model with safetensors weights ({error!r})."
         raise YazsesError(Fault.UNKNOWN_MODEL, detail) from error
     return converted
 
 
-def _name_for(folder: Path) -> str:
+def _converted_name(folder: Path) -> str:
     """A name that changes with the weights, so that a retrained model is converted again."""
     stamps = [(file, file.stat().st_mtime_ns) for file in folder.resolve().glob("*.safetensors")]
     return f"local--{hashlib.sha256(repr(sorted(stamps)).encode()).hexdigest()[:16]}"

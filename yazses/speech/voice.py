@@ -53,15 +53,19 @@ def voice_files(settings: Tts) -> tuple[Path, Audio]:
     """Kokoro's model and the chosen voice, fetched on first use."""
     if not importlib.util.find_spec("kokoro_onnx"):
         raise YazsesError(Fault.NO_VOICE_EXTRA)
-    name = f"{settings.voice}.bin"
     if settings.voices_path:
-        file = Path(settings.voices_path).expanduser() / name
+        file = Path(settings.voices_path).expanduser() / f"{settings.voice}.bin"
     else:
-        file = models.ensure_file(f"kokoro-{settings.voice}", KOKORO, f"voices/{name}")
+        file = models.download(f"{KOKORO}-{settings.voice}") / f"{settings.voice}.bin"
+    style = read_style(file)
+    return models.download(KOKORO) / "model.onnx", style
+
+
+def read_style(file: Path) -> Audio:
     try:
         style = np.fromfile(file, np.float32).reshape(-1, 1, STYLE_SIZE)
         if not len(style):
             raise ValueError("the file is empty")
     except (OSError, ValueError) as error:
         raise YazsesError(Fault.NO_VOICE_FILE, f"{file}: {error}.") from error
-    return models.ensure_file("kokoro", KOKORO, "onnx/model.onnx"), style
+    return style

@@ -1,0 +1,121 @@
+"""List, fetch, choose, check and remove models."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, settings, warn
+from yazses.core.faults import Fault, YazsesError
+from yazses.daemon import instance
+
+
+def register(verbs: Verbs) -> None:
+    summary = "Manage the speech, voice and speaker models."
+    group = add_group(verbs, "models", summary, "yazses models use small")
+    parser = add_verb(group, "list", list_models, "yazses models list --json")
+    parser.add_argument("--json", action="store_true", help="print a JSON array")
+    parser = add_verb(group, "download", download, "yazses models download small")
+    parser.add_argument("names", nargs="+", metavar="NAME", help="a listed name or a hub id")
+    parser = add_verb(group, "use", use, "yazses models use small")
+    parser.add_argument("name", metavar="NAME", help="a listed name, a hub id or a folder")
+    parser = add_verb(group, "verify", verify, "yazses models verify base")
+    parser.add_argument("names", nargs="*", metavar="NAME", help="default: all that are installed")
+    parser = add_verb(group, "remove", remove, "yazses models remove tiny")
+    parser.add_argument("names", nargs="+", metavar="NAME")
+    parser.add_argument("--force", action="store_true", help="even the model in stt.model")
+
+
+def list_models(arguments: Arguments) -> None:
+    """Print the models in the catalogue and those installed."""
+    from yazses.speech import models
+
+    chosen = settings().stt.model
+    listing, in_use = models.listing(), models.listed_name(chosen)
+    if arguments.json:
+        rows = [msgspec.structs.asdict(each) | {"in_use": each.name == in_use} for each in listing]
+        print(msgspec.json.encode(rows).decode())
+    else:
+        width = max(len(each.name) for each in listing)
+        for each in listing:
+            state = "installed" if each.installed else "to download"
+            state += ", in use" if each.name == in_use else ""
+            print(f"{each.name:{width}}  {each.kind:8}  {each.megabytes:4} MB  {state}")
+    if in_use not in (each.name for each in listing):
+        say(f"In use: {chosen}")
+
+
+def download(arguments: Arguments) -> None:
+    """Fetch and check models now, for use offline."""
+    from yazses.speech import models
+
+    for name in arguments.names:
+        say(f"{name} is installed in {models.download(name)}.")
+
+
+def use(arguments: Arguments) -> None:
+    """Install a speech model, try it, and only then make it stt.model."""
+    from yazses.config.writer import set_setting
+    from yazses.speech.catalogue import CATALOGUE
+    from yazses.speech.loading import load_recognizer
+
+    name = arguments.name
+    if not name:
+        raise YazsesError(Fault.UNKNOWN_MODEL, "The name is empty.")
+    if name not in CATALOGUE and (folder := Path(name).expanduser()).is_dir():
+        name = str(folder.resolve())  # The daemon has another working folder.
+    load_recognizer(msgspec.structs.replace(settings().stt, model=name))
+    set_setting("stt.model", name)
+    restart = " `yazses restart` applies it." if instance.running_pid() else ""
+    say(f"stt.model is now {name}.{restart}")
+    if os.environ.get("YAZSES_STT_MODEL", name) != name:
+        warn("YAZSES_STT_MODEL overrides it. Unset that variable.")
+
+
+def verify(arguments: Arguments) -> int:
+    """Check installed models against the digests recorded when they were installed."""
+    from yazses.speech import models, verifying
+
+    folders = _folders(arguments.names) if arguments.names else models.present()
+    if not folders:
+        say("No model is installed. `yazses models download` fetches one.")
+    status = 0
+    for name, folder in folders.items():
+        try:
+            print(f"{name}: ok ({verifying.verify(name, folder)})", flush=True)
+        except YazsesError as error:
+            print(f"{name}: damaged", flush=True)
+            say(f"yazses: {name}: {error}")
+            status = 1
+    return status
+
+
+def remove(arguments: Arguments) -> None:
+    """Delete models from the models folder."""
+    from yazses.speech import models, store
+
+    folders, in_use = _folders(arguments.names), models.listed_name(settings().stt.model)
+    if in_use in folders and not arguments.force and not _is_damaged(in_use, folders[in_use]):
+        raise YazsesError(Fault.MODEL_IN_USE, f"{in_use}:")
+    for name, folder in folders.items():
+        store.remove(folder)
+        say(f"Removed {name}.")
+
+
+def _folders(names: list[str]) -> dict[str, Path]:
+    from yazses.speech import models
+
+    present = models.present()
+    if absent := [name for name in names if name not in present]:
+        raise YazsesError(Fault.NOT_INSTALLED, f"{', '.join(map(repr, absent))}:")
+    return {name: present[name] for name in names}
+
+
+def _is_damaged(name: str, folder: Path) -> bool:
+    from yazses.speech import verifying
+
+    try:
+        verifying.verify(name, folder)
+    except YazsesError:
+        return True
+    return False
