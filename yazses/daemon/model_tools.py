@@ -41,7 +41,7 @@ class ModelTools:
         return stt
 
     async def list(self) -> Result:
-        dictating = self._settings.stt.model.replace("/", "--")
+        dictating = models.listed_name(self._settings.stt.model)
         listed = [
             ModelResult(
                 name=model.name,
