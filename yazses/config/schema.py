@@ -26,6 +26,8 @@ class Stt(Struct, frozen=True):
     model: Annotated[str, Meta(min_length=1)] = "base"
     language: Language = "en"
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    reviser: str = ""
+    threads: Annotated[int, Meta(ge=0, le=64)] = 0
 
 
 class Hotkey(Struct, frozen=True):

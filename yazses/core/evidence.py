@@ -20,6 +20,8 @@ class Reading(Struct, frozen=True):
     language: str = ""
     pieces: list[Word] = []
     """If asked for: the text in parts, timed from the start of the phrase."""
+    memory: object = None
+    """The recogniser's own, for a later reading of the same phrase."""
 
 
 def may_be_speech(scores: Sequence[float]) -> bool:

@@ -1,10 +1,11 @@
 """Cut a stream of voice scores into phrases that can each be decoded alone.
 
-Every cut costs some accuracy, and every second left uncut is work at the release. So a young
-phrase is cut only at a long pause, and an old one at any gap. Times are in frames of 32 ms.
+Every cut costs some accuracy, and may put a full stop where the speaker only paused to think. So a
+young phrase is cut only at a very long pause, and an old one at any gap. A frame is 32 ms.
 """
 
 from collections import deque
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -24,21 +25,15 @@ LONGEST = frames(26)
 """With its lead and some silence, a phrase has to fit Whisper's 30 s window."""
 
 PAUSE_THAT_CUTS = (
-    (frames(16), frames(0.1)),
-    (frames(9), frames(0.3)),
-    (frames(5), frames(0.7)),
-    (0, frames(2.5)),
+    (frames(23), frames(0.1)),
+    (frames(19), frames(0.3)),
+    (frames(13), frames(0.7)),
+    (0, frames(8)),
 )
 """For a phrase at least this long, a pause this long."""
-UNHURRIED = (
-    (frames(22), frames(0.1)),
-    (frames(15), frames(0.3)),
-    (frames(8), frames(0.7)),
-    (0, frames(2.5)),
-)
-"""For a file, where nobody waits on the last phrase."""
-
-Pauses = tuple[tuple[int, int], ...]
+LONG_PAUSE = frames(1.2)
+KEPT_OF_A_PAUSE = frames(0.3)
+"""At each end of a long one. Whisper would take the whole for the end of a sentence, or of all."""
 
 
 class Phrase(Struct, frozen=True):
@@ -47,10 +42,18 @@ class Phrase(Struct, frozen=True):
     scores: tuple[float, ...]
     """The chance of speech in each frame from `start` to `end`."""
 
+    def heard(self) -> list[int]:
+        """The frames that the recogniser gets, counted from `start`. Long pauses are shortened."""
+        kept = []
+        for voiced, group in groupby(range(len(self.scores)), lambda at: self.scores[at] >= VOICED):
+            run = list(group)
+            is_long = not voiced and len(run) > LONG_PAUSE
+            kept += run[:KEPT_OF_A_PAUSE] + run[-KEPT_OF_A_PAUSE:] if is_long else run
+        return kept
+
 
 class Phraser:
-    def __init__(self, pauses: Pauses = PAUSE_THAT_CUTS) -> None:
-        self._pauses = pauses
+    def __init__(self) -> None:
         self.closed: deque[Phrase] = deque()
         """Phrases that will not change. The reader takes them off."""
         self.quiet = 0
@@ -75,7 +78,7 @@ class Phraser:
         length = len(self._scores) - self.quiet
         if length <= 0:
             self._drop(max(0, len(self._scores) - LEAD))
-        elif self.quiet >= next(pause for age, pause in self._pauses if length >= age):
+        elif self.quiet >= next(pause for age, pause in PAUSE_THAT_CUTS if length >= age):
             self.cut()
         elif length >= LONGEST:
             lull = min(range(length - frames(4), length), key=self._scores.__getitem__)

@@ -14,6 +14,9 @@ UNSPACED_SCRIPT = (
 )
 _CLOSES = re.compile(r"[.,;:!?…)\]}]+(\s|$)")
 _OPENERS = "([{¿¡"
+_TRAILS_OFF = re.compile(
+    r"(?:\.\.\.|…)$|\b(an?|the|my|y?our|their|and|or|but|because|than|of|to|for|with|into|from)\.$"
+)
 
 
 def typable(text: str) -> str:
@@ -34,6 +37,11 @@ def separator(before: str, after: str) -> str:
     if re.search(UNSPACED_SCRIPT, before[-1] + after[0]):
         return ""
     return " "
+
+
+def as_unfinished(text: str) -> str:
+    """Without a last mark that can hardly end a sentence, so that the next phrase carries on."""
+    return _TRAILS_OFF.sub(r"\1", text)
 
 
 def join_phrases(before: str, after: str) -> str:

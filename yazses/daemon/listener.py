@@ -4,6 +4,7 @@ import ctypes
 
 import anyio
 from anyio import to_thread
+from msgspec.structs import replace
 
 from yazses.config.schema import Stt
 from yazses.core.microphone.terms import Fate, Purpose
@@ -23,9 +24,15 @@ class Listener:
         self._feedback = feedback
         self._turn = anyio.Lock()
         self.recognizer: Recognizer | None = None
+        self._reviser: Recognizer | None = None
 
     async def load(self) -> None:
         await self._rulebook.current()
+        if self._settings.reviser:
+            larger = replace(self._settings, model=self._settings.reviser)
+            self._reviser = await to_thread.run_sync(
+                load_recognizer, larger, abandon_on_cancel=True
+            )
         self.recognizer = await to_thread.run_sync(
             load_recognizer, self._settings, abandon_on_cancel=True
         )
@@ -40,7 +47,9 @@ class Listener:
             rules = await self._rulebook.current()
             likely = "" if clip.purpose is Purpose.ANSWER else rules.grammar.likely
             transcript = Transcript(self._settings.language, rules.vocabulary, likely)
-            await Recognition(clip, transcript, self.recognizer, self._feedback).run()
+            await Recognition(
+                clip, transcript, self.recognizer, self._reviser, self._feedback
+            ).run()
         return "" if clip.fate is Fate.DROP else transcript.text
 
 

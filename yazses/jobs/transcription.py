@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from yazses.config.rules import load_vocabulary
 from yazses.config.schema import Stt
 from yazses.core.evidence import may_be_speech
-from yazses.core.phrasing import FRAME_S, UNHURRIED, Phrase
+from yazses.core.phrasing import FRAME_S, Phrase
 from yazses.core.transcript.words import text_of, timed
 from yazses.core.vocabulary import Vocabulary
 from yazses.jobs import outputs
@@ -102,7 +102,7 @@ class _Transcription:
 
     def _find_words(self) -> Iterator[float]:
         """Phrases are always cut from the start, which is cheap, so that they come out the same."""
-        stream = PhraseStream(UNHURRIED)
+        stream = PhraseStream()
         done = max((piece.end for piece in self._notes.pieces), default=0)
         for block in chain(self._media.blocks(), [None]):
             stream.cut() if block is None else stream.add(block)
@@ -118,7 +118,7 @@ class _Transcription:
         if language == "auto" and seconds >= SETTLES_LANGUAGE_S:
             language = so_far
         transcript = Transcript(language, self._vocabulary)
-        transcript.text = "".join(text_of(piece.words) for piece in self._notes.pieces[-1:])
+        transcript.before = "".join(text_of(piece.words) for piece in self._notes.pieces[-1:])
         hint = replace(
             transcript.hint(phrase), expected=so_far or self._recipe.expected, timed=True
         )

@@ -53,7 +53,8 @@ class Workbench:
 
     def _recognizer(self, stt: Stt) -> Recognizer:
         key = models.ensure(stt.model).resolve(), stt.device
-        self._warm = self._in_use.get(key) or load_recognizer(replace(stt, language="auto"))
+        any_language = replace(stt, language="auto")
+        self._warm = self._in_use.get(key) or load_recognizer(any_language, spare_cores=0)
         self._in_use[key] = self._warm
         return self._warm
 

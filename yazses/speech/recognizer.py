@@ -17,6 +17,10 @@ class Hint(Struct, frozen=True):
     """What was said just before, so that case and spelling carry on."""
     draft: str = ""
     """A reading of the start of the same audio. It may save time; it never changes the result."""
+    memory: object = None
+    """Of that reading."""
+    settled: int = 0
+    """Samples at the start that may be taken as they were read then, which is not quite exact."""
     language: str = "auto"
     likely: str = ""
     """Things that this phrase may well be, to settle a doubtful reading."""

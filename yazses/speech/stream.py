@@ -1,10 +1,12 @@
 """A stream of audio on its way to text, be it a microphone's or a file's."""
 
+from functools import reduce
+
 import numpy as np
 
 from yazses.core.evidence import Reading, is_speech, may_be_speech
-from yazses.core.phrasing import PAUSE_THAT_CUTS, VOICED, Pauses, Phrase, Phraser, frames
-from yazses.core.text import join_phrases, typable
+from yazses.core.phrasing import VOICED, Phrase, Phraser, frames
+from yazses.core.text import as_unfinished, join_phrases, typable
 from yazses.core.vocabulary import Vocabulary
 from yazses.speech.audio import FRAME, Audio
 from yazses.speech.recognizer import Hint, Interrupt, Recognizer
@@ -21,8 +23,8 @@ BRIEF_UTTERANCES = {
 class PhraseStream(Phraser):
     """A phraser that keeps the audio of the phrases not yet taken, and no more."""
 
-    def __init__(self, pauses: Pauses = PAUSE_THAT_CUTS) -> None:
-        super().__init__(pauses)
+    def __init__(self) -> None:
+        super().__init__()
         self.samples = 0
         self._detector = VoiceDetector()
         self._buffer = bytearray()
@@ -40,7 +42,8 @@ class PhraseStream(Phraser):
     def audio(self, phrase: Phrase) -> Audio:
         size = FRAME * np.float32().itemsize
         start, end = ((frame - self._first_frame) * size for frame in (phrase.start, phrase.end))
-        return np.frombuffer(self._buffer[start:end], np.float32)
+        whole = np.frombuffer(self._buffer[start:end], np.float32)
+        return whole.reshape(-1, FRAME)[phrase.heard()].ravel()
 
 
 class Transcript:
@@ -52,15 +55,24 @@ class Transcript:
         self.language = language
         self._vocabulary = vocabulary or Vocabulary()
         self._likely = likely
-        self.text = ""
+        self.phrases: list[str] = []
+        self.before = ""
+        """What prompts the next phrase. A revision leaves it be, as that phrase is under way."""
 
-    def hint(self, phrase: Phrase, draft: str = "") -> Hint:
-        alone = not self.text and sum(score >= VOICED for score in phrase.scores) <= BRIEF
+    @property
+    def text(self) -> str:
+        return reduce(join_phrases, self.phrases, "")
+
+    def hint(self, phrase: Phrase) -> Hint:
+        alone = not self.before and sum(score >= VOICED for score in phrase.scores) <= BRIEF
         likely = (
             f"{self._likely} {BRIEF_UTTERANCES.get(self.language, '')}".strip() if alone else ""
         )
         return Hint(
-            self.text[-CONTEXT_CHARACTERS:], draft, self.language, likely, self._vocabulary.suggest
+            before=as_unfinished(self.before[-CONTEXT_CHARACTERS:]),
+            language=self.language,
+            likely=likely,
+            suggest=self._vocabulary.suggest,
         )
 
     def accept(self, phrase: Phrase, reading: Reading) -> str:
@@ -68,9 +80,16 @@ class Transcript:
         if not is_speech(phrase.scores, reading):
             return ""
         words = typable(reading.text).strip()
-        self.text = join_phrases(self.text, words)
+        self.phrases.append(words)
+        self.before = join_phrases(self.before[-CONTEXT_CHARACTERS:], words)
         self.language = reading.language or self.language
         return words
+
+    def revise(self, index: int, reading: Reading) -> None:
+        """Take a better reading of a phrase, unless it has skipped or invented a stretch."""
+        words, first = typable(reading.text).strip(), self.phrases[index]
+        if abs(len(words) - len(first)) <= len(first) / 5:
+            self.phrases[index] = words
 
 
 def transcribe(audio: Audio, recognizer: Recognizer, transcript: Transcript) -> list[str]:
@@ -78,9 +97,8 @@ def transcribe(audio: Audio, recognizer: Recognizer, transcript: Transcript) -> 
     stream = PhraseStream()
     stream.add(audio)
     stream.cut()
-    phrases = []
     for phrase in stream.closed:
         if may_be_speech(phrase.scores):
             reading = recognizer.read(stream.audio(phrase), transcript.hint(phrase), Interrupt())
-            phrases.append(transcript.accept(phrase, reading))
-    return [words for words in phrases if words]
+            transcript.accept(phrase, reading)
+    return transcript.phrases

@@ -42,17 +42,24 @@ def timed(text: str, pieces: Sequence[Word], phrase: Phrase) -> list[Word]:
     `text` may differ from the pieces, as the vocabulary has been at it.
     """
     read = "".join(piece.text for piece in pieces)
+    heard = phrase.heard()
+
+    def unshortened(seconds: float) -> float:
+        frame = min(int(seconds / FRAME_S), len(heard) - 1)
+        return seconds + (heard[frame] - frame) * FRAME_S
+
     owners = [piece for piece in pieces for _character in piece.text]
     matched = [
-        owners[min(first + (last - first) * step // (until - since), len(owners) - 1)]
-        for _, first, last, since, until in SequenceMatcher(None, read, text, False).get_opcodes()
+        owners[min(low + (high - low) * step // (until - since), len(owners) - 1)]
+        for _, low, high, since, until in SequenceMatcher(None, read, text, False).get_opcodes()
         for step in range(until - since)
     ]
     words = []
     for word in _WORD.finditer(text):
         # The token of a full stop takes the pause after it.
         letters = [at for at in range(*word.span()) if text[at].isalnum()] or [word.end() - 1]
-        span = _voiced(matched[letters[0]].start, matched[letters[-1]].end, phrase)
+        first, last = matched[letters[0]], matched[letters[-1]]
+        span = _voiced(unshortened(first.start), unshortened(last.end), phrase)
         start, end = (round(phrase.start * FRAME_S + at, 2) for at in span)
         words.append(Word(start, end, word[0]))
     return words

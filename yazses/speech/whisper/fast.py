@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 from faster_whisper.feature_extractor import FeatureExtractor
+from msgspec import Struct
 from msgspec.structs import replace
 
 from yazses.core.evidence import Reading
@@ -15,11 +16,11 @@ from yazses.core.transcript.words import Word
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.recognizer import EXPECTED_ODDS, Hint, Interrupt
 from yazses.speech.whisper.lexicon import Lexicon
-from yazses.speech.whisper.network import Decoding, Network
+from yazses.speech.whisper.network import Cache, Decoding, Network
 from yazses.speech.whisper.search import RESUMED_DRAFT, Found, Search
 from yazses.speech.whisper.timing import boundaries
 from yazses.speech.whisper.weights import Weights
-from yazses.speech.whisper.window import window
+from yazses.speech.whisper.window import SAMPLES_PER_POSITION, window
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +36,24 @@ CERTAIN_REPEAT = 24
 SUSPECT_NO_SPEECH = 0.7
 MOST_TOKENS_PER_S = 25
 """Twice what fast speech needs, even in scripts that are spelt byte by byte."""
+UNSETTLED_TOKENS = 4
+"""Which tokens lie in the settled audio is only estimated, so this many more are read again."""
+
+
+class Memory(Struct, frozen=True):
+    """What a first pass over a fitted window leaves for the next, longer one."""
+
+    samples: int
+    encoded: Cache
+    prompt: list[int]
+    text: Cache
+    found: Found
 
 
 class FastWhisper:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int = 1) -> None:
         weights = Weights(folder / "model.bin")
-        self.network = Network(weights, _alignment_heads(folder, weights))
+        self.network = Network(weights, _alignment_heads(folder, weights), threads)
         self.features = FeatureExtractor(weights.floats("encoder/conv1/weight").shape[1])
         self.lexicon = Lexicon(folder)
         self.search = Search(self.lexicon.marks)
@@ -52,7 +65,8 @@ class FastWhisper:
         # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
         log_chance = first.mean_log_chance if first.ended else LOOPED
         pieces = passes.timed(best) if hint.timed else []
-        return Reading(passes.text(best), log_chance, first.no_speech, passes.language, pieces)
+        text, language = passes.text(best), passes.language
+        return Reading(text, log_chance, first.no_speech, language, pieces, passes.memory)
 
 
 class _Passes:
@@ -61,6 +75,8 @@ class _Passes:
     def __init__(self, model: FastWhisper, audio: Audio, hint: Hint, interrupt: Interrupt) -> None:
         self._model, self._lexicon = model, model.lexicon
         self._audio, self._hint, self._interrupt = audio, hint, interrupt
+        self._earlier = hint.memory if hint.settled and isinstance(hint.memory, Memory) else None
+        self.memory: Memory | None = None
         self._decoding = self._encoded(fitted=True)
         self.language = self._detect() if hint.language == "auto" else hint.language
         self._before = self._lexicon.encode(hint.before)[-CONTEXT_TOKENS:]
@@ -70,8 +86,13 @@ class _Passes:
 
     def plain(self) -> Found:
         draft = self._lexicon.encode(self._hint.draft)
-        found = self._search(self._reminded, self._before, draft)
+        prompt = self._prompt(self._reminded, self._before)
+        found = self._search(
+            self._reminded, self._before, draft, settled=self._recall(prompt, draft)
+        )
         if found.ended and found.no_speech <= SUSPECT_NO_SPEECH:
+            encoded, text = self._decoding.encoded, self._decoding.text
+            self.memory = Memory(len(self._audio), encoded, prompt, text, found)
             return found
         log.debug("the fitted window gave a loop, or nothing; decoding the full one")
         self._decoding = self._encoded(fitted=False)
@@ -112,14 +133,36 @@ class _Passes:
         ]
 
     def _encoded(self, *, fitted: bool) -> Decoding:
-        inputs = window(self._audio, self._model.features, fitted=fitted)
-        return Decoding(self._model.network, inputs, self._interrupt)
+        earlier = self._earlier if fitted else None
+        kept = min(self._hint.settled, earlier.samples) // SAMPLES_PER_POSITION if earlier else 0
+        inputs = window(self._audio, self._model.features, fitted=fitted, kept=kept)
+        encoded = earlier.encoded if earlier else None
+        return Decoding(self._model.network, inputs, self._interrupt, encoded)
+
+    def _recall(self, prompt: list[int], draft: list[int]) -> Found | None:
+        """The tokens of the settled audio, if the decoder can go on from them."""
+        if not (earlier := self._earlier) or earlier.prompt != prompt:
+            return None
+        share = min(1, self._hint.settled / earlier.samples)
+        count = int(len(earlier.found.tokens) * share) - UNSETTLED_TOKENS
+        if count < 1 or earlier.found.tokens[:count] != draft[:count]:
+            return None
+        self._decoding.recall(earlier.text, len(prompt) + count - 1)
+        return earlier.found.first(count)
+
+    def _prompt(self, terms: list[str], context: list[int]) -> list[int]:
+        reminder = self._lexicon.encode(f"{', '.join(reversed(terms))}." if terms else "")
+        return self._lexicon.prompt((reminder + context)[-PROMPT_TOKENS:], self.language)
 
     def _search(
-        self, terms: list[str], context: list[int], draft: list[int], repeat: int = SUSPECT_REPEAT
+        self,
+        terms: list[str],
+        context: list[int],
+        draft: list[int],
+        repeat: int = SUSPECT_REPEAT,
+        settled: Found | None = None,
     ) -> Found:
-        reminder = self._lexicon.encode(f"{', '.join(reversed(terms))}." if terms else "")
-        prompt = self._lexicon.prompt((reminder + context)[-PROMPT_TOKENS:], self.language)
+        prompt = self._prompt(terms, context)
         most = 10 + MOST_TOKENS_PER_S * len(self._audio) // RATE
         limit = min(most, DECODER_POSITIONS - len(prompt) - RESUMED_DRAFT - 1)
 
@@ -127,7 +170,8 @@ class _Passes:
             return len(tokens) >= limit or loop_start(tokens, repeat) is not None
 
         favoured = [self._lexicon.encode(term) for term in terms]
-        return self._model.search.run(self._decoding, prompt, draft[:limit], give_up, favoured)
+        search = self._model.search
+        return search.run(self._decoding, prompt, draft[:limit], give_up, favoured, settled)
 
     def _was_considered(self, term: str, found: Found) -> bool:
         """A term whose start the model never came near is not worth a second pass."""

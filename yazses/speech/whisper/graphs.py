@@ -15,10 +15,14 @@ from yazses.speech.whisper.weights import Tensor, Weights
 
 CONTRIB = "com.microsoft"
 HEAD_SIZE = 64
+STEPS = 100
+"""Of an activation, either side of zero. Without VNNI, x86 adds two byte products in 16 bits, which
+127 steps overflow. With 100 that is so rare that it costs no accuracy, and unsigned weights, which
+cannot overflow, take half as long again."""
 
 
 def encoder_graph(weights: Weights) -> bytes:
-    """`mel`, `rows`, `positions` and `bias` in; each decoder layer's keys and values out."""
+    """New frames and both caches in; the encoder's and the decoder's keys and values out."""
     graph = _Graph(weights)
     mel, bias = graph.input("mel"), graph.input("bias")
     rows, positions = (graph.input(name, TensorProto.INT64) for name in ("rows", "positions"))
@@ -27,17 +31,16 @@ def encoder_graph(weights: Weights) -> bytes:
     x = graph.op("Transpose", graph.op("Squeeze", x, np.array([0])))
     encodings = weights.floats("encoder/position_encodings/encodings")
     x = graph.op("Add", graph.op("Gather", x, rows), graph.op("Gather", encodings, positions))
-    for layer in weights.layers("encoder"):
+    for index, layer in enumerate(weights.layers("encoder")):
         query, key, value = graph.project(x, f"{layer}/self_attention")
-        attended = graph.attend(query, graph.keys(key), graph.heads(value), bias)
+        attended = graph.attend(query, *graph.cached(f"own_{index}", key, value), bias)
         x = graph.op("Add", x, graph.linear(attended, f"{layer}/self_attention/linear_1"))
         x = graph.feed_forward(x, layer)
 
     x = graph.norm(x, "encoder/layer_norm")
     for index, layer in enumerate(weights.layers("decoder")):
         key, value = graph.split(graph.linear(x, f"{layer}/attention/linear_1"), 2)
-        graph.output(f"audio_keys_{index}", graph.keys(key))
-        graph.output(f"audio_values_{index}", graph.heads(value))
+        graph.cached(f"audio_{index}", key, value)
     return graph.serialize()
 
 
@@ -47,16 +50,12 @@ def decoder_graph(weights: Weights) -> bytes:
     x, mask, bias = graph.input("embedded"), graph.input("mask"), graph.input("bias")
     for index, layer in enumerate(weights.layers("decoder")):
         query, key, value = graph.project(x, f"{layer}/self_attention")
-        keys = graph.op("Concat", graph.input(f"keys_{index}"), graph.keys(key), axis=2)
-        values = graph.op("Concat", graph.input(f"values_{index}"), graph.heads(value), axis=1)
-        graph.output(f"new_keys_{index}", keys)
-        graph.output(f"new_values_{index}", values)
-        attended = graph.attend(query, keys, values, mask)
+        attended = graph.attend(query, *graph.cached(f"text_{index}", key, value), mask)
         x = graph.op("Add", x, graph.linear(attended, f"{layer}/self_attention/linear_1"))
 
         cross = f"{layer}/attention"
         query = graph.linear(graph.norm(x, f"{cross}/layer_norm"), f"{cross}/linear_0")
-        keys, values = graph.input(f"audio_keys_{index}"), graph.input(f"audio_values_{index}")
+        keys, values = graph.input(f"audio_{index}_keys"), graph.input(f"audio_{index}_values")
         attended = graph.attend(query, keys, values, bias, shown_as=f"attention_{index}")
         x = graph.op("Add", x, graph.linear(attended, f"{cross}/linear_2"))
         x = graph.feed_forward(x, layer)
@@ -104,7 +103,7 @@ class _Graph:
         """An int8 product. Each row is scaled on its own: a few have values 100 times the rest."""
         matrix, steps = self._weights.int8(f"{name}/weight")
         peak = self.op("ReduceMax", self.op("Abs", x), np.array([1]))
-        unit, middle = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        unit, middle = np.array(1 / STEPS, np.float32), np.array(STEPS + 1, np.uint8)
         quantized = self.op("QuantizeLinear", self.op("Div", x, peak), unit, middle)
         zero = np.array(0, np.int8)
         y = self.op(
@@ -133,9 +132,13 @@ class _Graph:
         shape = np.array([-1, self._heads, HEAD_SIZE])
         return self.op("Transpose", self.op("Reshape", x, shape), perm=order)
 
-    def keys(self, x: str) -> str:
-        """[time, width] as [head, size, time]."""
-        return self.heads(x, (1, 2, 0))
+    def cached(self, name: str, key: str, value: str) -> tuple[str, str]:
+        """Append to a cache: keys as [head, size, time], and values as [head, time, size]."""
+        keys = self.op("Concat", self.input(f"{name}_keys"), self.heads(key, (1, 2, 0)), axis=2)
+        values = self.op("Concat", self.input(f"{name}_values"), self.heads(value), axis=1)
+        self.output(f"new_{name}_keys", keys)
+        self.output(f"new_{name}_values", values)
+        return keys, values
 
     def attend(self, query: str, keys: str, values: str, bias: str, shown_as: str = "") -> str:
         scale = HEAD_SIZE**-0.5

@@ -22,13 +22,22 @@ START_BONUS, GO_ON_BONUS = 1.0, 5.0
 
 class Found(Struct):
     tokens: list[int] = []
-    log_chance: float = 0.0
-    """Summed over the tokens and the end mark."""
+    log_chances: list[float] = []
+    """Of the tokens and the end mark."""
     no_speech: float = 0.0
     ended: bool = False
     """The model ended the text itself."""
     logits: list[Tensor] = []
     """One row for each choice."""
+
+    def first(self, count: int) -> "Found":
+        return Found(
+            self.tokens[:count],
+            self.log_chances[:count],
+            self.no_speech,
+            False,
+            self.logits[:count],
+        )
 
     def nearest_miss(self, candidates: list[int]) -> float:
         """How far, at best, one of these tokens was behind the token that was chosen."""
@@ -37,7 +46,7 @@ class Found(Struct):
 
     @property
     def mean_log_chance(self) -> float:
-        return self.log_chance / (len(self.tokens) + 1)
+        return sum(self.log_chances) / (len(self.tokens) + 1)
 
 
 class Search:
@@ -56,12 +65,17 @@ class Search:
         draft: list[int],
         give_up: Callable[[list[int]], bool],
         favoured: list[list[int]],
+        settled: Found | None = None,
     ) -> Found:
-        decoding.forget(decoding.length)
-        wanted = [prompt.index(self._start), *range(len(prompt) - 1, len(prompt) + len(draft))]
-        at_start, *rows = decoding.feed(prompt + draft, wanted)
-        found = Found(no_speech=float(np.exp(_log_chance(at_start, self._no_speech))))
-        proposed = draft
+        """To go on from `settled` tokens, `decoding` must have read all but the last of them."""
+        if found := settled:
+            proposed = draft[len(found.tokens) :]
+            rows = list(decoding.feed([found.tokens[-1], *proposed], range(len(proposed) + 1)))
+        else:
+            decoding.forget(decoding.length)
+            wanted = [prompt.index(self._start), *range(len(prompt) - 1, len(prompt) + len(draft))]
+            at_start, *rows = decoding.feed(prompt + (proposed := draft), wanted)
+            found = Found(no_speech=float(np.exp(_log_chance(at_start, self._no_speech))))
         while True:
             for index, logits in enumerate(rows):
                 token = self._choose(logits, found, favoured)
@@ -86,7 +100,7 @@ class Search:
                     bonus = GO_ON_BONUS if done else START_BONUS
                     scores[token] = max(scores[token], logits[token] + bonus)
         token = int(scores.argmax())
-        found.log_chance += _log_chance(logits, token)
+        found.log_chances.append(_log_chance(logits, token))
         if token == self._end:
             found.ended = True
         else:

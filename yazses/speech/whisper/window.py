@@ -7,6 +7,7 @@ few can stand for all: each gets an attention bias of log(n) for the n frames th
 
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
+from msgspec import Struct
 
 from yazses.speech.audio import Audio
 from yazses.speech.whisper.weights import Tensor
@@ -20,8 +21,16 @@ CONVOLUTION_MARGIN = 4
 GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
-def window(audio: Audio, features: FeatureExtractor, *, fitted: bool) -> dict[str, Tensor]:
-    """The encoder's inputs. Unless `fitted`, they give exactly Whisper's full window."""
+class Window(Struct, frozen=True):
+    inputs: dict[str, Tensor]
+    kept: int
+    """Positions at the start that the encoder has seen before, and that `inputs` leave out."""
+    weights: Tensor
+    """The log of how many frames each position stands for."""
+
+
+def window(audio: Audio, features: FeatureExtractor, *, fitted: bool, kept: int = 0) -> Window:
+    """Unless `fitted`, exactly Whisper's full window."""
     real = min(POSITIONS, len(audio) // SAMPLES_PER_POSITION + REAL_PADDING)
     padding = POSITIONS - real
     count = min(padding, max(FEWEST_STAND_INS, FEWEST_POSITIONS - real)) if fitted else padding
@@ -31,10 +40,12 @@ def window(audio: Audio, features: FeatureExtractor, *, fitted: bool) -> dict[st
     positions = np.concatenate([np.arange(real), real + shares * share]).astype(np.int64)
     bias = np.zeros(len(positions), np.float32)
     bias[real:] = np.log(share)
-    self_bias = np.tile(bias, (len(bias), 1))
-    np.fill_diagonal(self_bias, 0)  # To itself, a stand-in is just one frame.
+    self_bias = np.tile(bias, (len(bias) - kept, 1))
+    np.fill_diagonal(self_bias[:, kept:], 0)  # To itself, a stand-in is just one frame.
 
     samples = (real + CONVOLUTION_MARGIN) * SAMPLES_PER_POSITION
     mel = features(np.pad(audio[:samples], (0, max(0, samples - len(audio)))), padding=0)
-    rows = np.minimum(positions, real + 1)  # That row is pure padding, and clear of the edge.
-    return {"mel": mel[None], "rows": rows, "positions": positions, "bias": self_bias}
+    skipped, new = max(0, kept - CONVOLUTION_MARGIN), positions[kept:]
+    rows = np.minimum(new, real + 1) - skipped  # That row is pure padding, and clear of the edge.
+    inputs = {"mel": mel[None, :, 2 * skipped :], "rows": rows, "positions": new, "bias": self_bias}
+    return Window(inputs, kept, bias)

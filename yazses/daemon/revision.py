@@ -1,0 +1,51 @@
+"""Read a clip's closed phrases again, with care, for as long as the key stays down."""
+
+import logging
+from collections import deque
+
+import anyio
+from anyio import to_thread
+
+from yazses.daemon.clip import Clip
+from yazses.speech.audio import Audio
+from yazses.speech.recognizer import Hint, Interrupt, Recognizer
+from yazses.speech.stream import Transcript
+
+log = logging.getLogger(__name__)
+
+
+class Revision:
+    """Nothing waits for it: at the release, what has not been revised stands as it is."""
+
+    def __init__(self, clip: Clip, transcript: Transcript, recognizer: Recognizer) -> None:
+        self._clip = clip
+        self._transcript = transcript
+        self._recognizer = recognizer
+        self._waiting: deque[tuple[int, Audio, Hint]] = deque()
+
+    def add(self, audio: Audio, hint: Hint) -> None:
+        """Take on the phrase that the transcript accepted last."""
+        self._waiting.append((len(self._transcript.phrases) - 1, audio, hint))
+
+    async def run(self) -> None:
+        interrupt = Interrupt()
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._revise, interrupt)
+                await self._clip.changes.until(lambda: self._clip.fate)
+                tasks.cancel_scope.cancel()
+        finally:
+            interrupt.set()
+
+    async def _revise(self, interrupt: Interrupt) -> None:
+        while True:
+            await self._clip.changes.until(lambda: self._waiting)
+            index, audio, hint = self._waiting.popleft()
+            try:
+                reading = await to_thread.run_sync(
+                    self._recognizer.read, audio, hint, interrupt, abandon_on_cancel=True
+                )
+            except Exception:
+                log.exception("clip %d: a phrase failed to be revised", self._clip.number)
+            else:
+                self._transcript.revise(index, reading)
