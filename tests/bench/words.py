@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from faster_whisper import decode_audio
 
-from tests.bench.latency import Bench
+from tests.bench.dictating import dictate
 from tests.rig import recordings
 from tests.rig.desktop import Desktop
 from tests.rig.recordings import Recording, word_error
@@ -83,10 +83,11 @@ def accuracy(folder, vocabulary, grammar):
 
 def latency(folder, every):
     with Desktop() as desktop:
-        bench = Bench(folder, desktop.up().start_daemon(), every)
+        desktop.up().start_daemon()
+        english = recordings.trimmed(recordings.load(folder / "english"))[::every]
         (file := desktop.config_dir / "vocabulary.txt").parent.mkdir()
         sets = {
-            "read sentences": [clip for clip in bench.english if clip.seconds < 9],
+            "read sentences": [clip for clip in english if clip.seconds < 9],
             "sentences with a term": recordings.trimmed(sentences_with_terms()[:: 2 * every]),
         }
         for name, clips in sets.items():
@@ -94,7 +95,7 @@ def latency(folder, every):
             for clip in clips:  # In turn, so that a slow minute weighs on both.
                 for each, terms in zip(seconds, ([], TERMS), strict=True):
                     file.write_text("\n".join(term for term, _ in terms))
-                    each += bench.dictate([clip]).seconds
+                    each += dictate(desktop, [clip]).seconds
             medians = (f"{statistics.median(each) * 1e3:.0f} ms" for each in seconds)
             row(f"Median latency, {len(clips)} {name}", *medians)
 

@@ -1,7 +1,7 @@
 import pytest
+from yazses.bridge import results
 
 from yazses import paths
-from yazses.bridge import results
 from yazses.core import tokens
 from yazses.core.budget import Budget
 from yazses.core.faults import YazsesError

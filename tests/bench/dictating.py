@@ -1,0 +1,86 @@
+"""Play clips into a held key, or into stock faster-whisper, and time what comes out."""
+
+import contextlib
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+import psutil
+
+from tests.rig.desktop import Desktop
+from tests.rig.recordings import RATE
+from tests.rig.sound import write_wav
+
+SIDE_BY_SIDE = 3
+
+
+@dataclass
+class Run:
+    texts: list = field(default_factory=list)
+    seconds: list = field(default_factory=list)
+    cpu_seconds: float = 0.0
+
+    @property
+    def median(self):
+        return np.nanmedian(self.seconds)
+
+    @property
+    def p95(self):
+        return np.nanpercentile(self.seconds, 95)
+
+    def __getitem__(self, indexes):
+        return Run(*(list(np.array(each)[indexes]) for each in (self.texts, self.seconds)))
+
+
+def stock(model, clips):
+    run = Run()
+    for clip in clips:
+        start = time.perf_counter()
+        segments, _ = model.transcribe(clip.audio, language="en")
+        run.texts.append("".join(segment.text for segment in segments))
+        run.seconds.append(time.perf_counter() - start)
+    return run
+
+
+def dictate(desktop, clips, release_after_s=0.2):
+    run, daemon = Run(), psutil.Process(desktop.daemon.pid)
+    run.cpu_seconds -= sum(daemon.cpu_times()[:2])
+    for clip in clips:
+        path = write_wav(desktop.root / "clip.wav", clip.audio, RATE)
+        desktop.screen.tap("Shift_L")
+        desktop.terminal.clear()
+        desktop.press()
+        desktop.sound.say(path)
+        time.sleep(release_after_s)
+        released = desktop.release()
+        time.sleep(0.5)  # Asking for the status would take CPU from the decode.
+        run.texts.append(desktop.typed())
+        reads = desktop.terminal.reads()
+        run.seconds.append(reads[-1][0] - released if reads else np.nan)
+        print(f"{clip.name} {run.seconds[-1]:.3f} {run.texts[-1]}", file=sys.stderr)
+    run.cpu_seconds += sum(daemon.cpu_times()[:2])
+    return run
+
+
+def typed(clips):
+    """Where only the words count, several desktops share the clips."""
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
+        desktops = [stack.enter_context(Desktop()).up().start_daemon() for _ in range(SIDE_BY_SIDE)]
+        shares = [clips[start::SIDE_BY_SIDE] for start in range(SIDE_BY_SIDE)]
+        runs = list(pool.map(dictate, desktops, shares))
+    return [runs[at % SIDE_BY_SIDE].texts[at // SIDE_BY_SIDE] for at in range(len(clips))]
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def heading(*cells):
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def ms(seconds):
+    return f"{seconds * 1e3:.0f} ms"
