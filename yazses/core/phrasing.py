@@ -25,9 +25,9 @@ LONGEST = frames(26)
 """With its lead and some silence, a phrase has to fit Whisper's 30 s window."""
 
 PAUSE_THAT_CUTS = (
-    (frames(23), frames(0.1)),
-    (frames(19), frames(0.3)),
-    (frames(13), frames(0.7)),
+    (frames(22), frames(0.1)),
+    (frames(17), frames(0.3)),
+    (frames(11), frames(0.7)),
     (0, frames(8)),
 )
 """For a phrase at least this long, a pause this long."""

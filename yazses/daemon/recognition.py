@@ -1,8 +1,8 @@
 """Decode a clip while it is being recorded, so that its end leaves little or nothing to do.
 
-The open phrase is drafted every second, and guessed at whenever the speaker falls quiet. Each
-reading takes the start of the phrase as the one before left it, so none grows with the phrase. A
-guess that covers all the speech is the result. One is dropped the moment that a better can start.
+The open phrase is drafted every second, and guessed at whenever the speaker falls quiet. A guess
+takes the start of the phrase as the reading before left it, so its cost does not grow. One that
+covers all the speech is the result. A reading is dropped the moment that a better one can start.
 """
 
 import logging
@@ -27,9 +27,10 @@ from yazses.speech.stream import Transcript
 log = logging.getLogger(__name__)
 
 DRAFT_EVERY = frames(1.0)
-REDONE_IN_A_DRAFT = frames(3.0)
-REDONE_IN_A_GUESS = frames(0.7)
+REDONE = frames(1.5)
 """Of the audio already read. A word is understood better once what follows it has been heard."""
+EXACT_AFTER_GROWING = 0.2
+"""Kept starts drift, so a draft reads it all afresh when this share of the phrase is new."""
 THINKING = frames(0.4)
 """Quiet for this long with the key still down, and there is time for a draft."""
 
@@ -54,8 +55,7 @@ class Recognition:
         self._feedback = feedback
         self._guessed: Phrase | None = None
         self._guess: Reading | None = None
-        self._is_exact = True
-        self._drafted_to = 0
+        self._exact_to = 0
 
     async def run(self) -> None:
         """Return once the clip has ended and its words are in the transcript."""
@@ -75,12 +75,16 @@ class Recognition:
         phrase, quiet = self._stream.open, self._stream.quiet
         if not phrase or not may_be_speech(phrase.scores):
             return False
-        undrafted = phrase.end - max(phrase.start, self._drafted_to)
-        if quiet >= TRAIL and phrase != self._guessed:
-            await self._read(phrase, REDONE_IN_A_GUESS)
-        elif undrafted >= DRAFT_EVERY and not self._clip.fate and not TRAIL <= quiet < THINKING:
-            if await self._read(phrase, REDONE_IN_A_DRAFT):
-                self._drafted_to = phrase.end
+        unread = phrase.end - (self._guessed.end if self._guessed else phrase.start)
+        inexact = phrase.end - max(phrase.start, self._exact_to)
+        if quiet >= TRAIL and unread:
+            await self._read(phrase)
+        elif self._clip.fate or TRAIL <= quiet < THINKING:
+            return False
+        elif inexact >= max(DRAFT_EVERY, EXACT_AFTER_GROWING * len(phrase.scores)):
+            await self._read(phrase, afresh=True)
+        elif unread >= DRAFT_EVERY:
+            await self._read(phrase)
         else:
             return False
         return True
@@ -88,7 +92,7 @@ class Recognition:
     async def _commit(self, phrase: Phrase) -> None:
         if may_be_speech(phrase.scores):
             if phrase != self._guessed:
-                await self._read(phrase, REDONE_IN_A_GUESS)
+                await self._read(phrase)
             if self._clip.fate is Fate.DROP:
                 return
             audio, hint = self._stream.audio(phrase), self._transcript.hint(phrase)
@@ -97,7 +101,7 @@ class Recognition:
                 if not whole:
                     self._feedback.tell(Fault.DECODE_FAILED)
             words = self._transcript.accept(phrase, reading)
-            if words and self._guess and (self._revises_all or not self._is_exact):
+            if words and self._guess and (self._revises_all or self._exact_to != phrase.end):
                 self._revision.add(audio, replace(hint, draft=words))
         self._guessed = self._guess = None
 
@@ -108,8 +112,7 @@ class Recognition:
             return self._stream.closed[0] != phrase
         return self._stream.quiet >= TRAIL and self._stream.open != phrase
 
-    async def _read(self, phrase: Phrase, redone: int) -> bool:
-        """Returns False if it was interrupted."""
+    async def _read(self, phrase: Phrase, *, afresh: bool = False) -> None:
         interrupt = Interrupt()
 
         async def interrupt_when_stale() -> None:
@@ -119,24 +122,24 @@ class Recognition:
         hint = self._transcript.hint(phrase)
         if self._guess and self._guessed:
             shared = min(len(self._guessed.heard()), len(phrase.heard()))
-            settled = max(0, shared - redone) * FRAME
+            settled = 0 if afresh else max(0, shared - REDONE) * FRAME
             hint = replace(hint, draft=self._guess.text, memory=self._guess.memory, settled=settled)
         arguments = self._stream.audio(phrase), hint, interrupt
         async with anyio.create_task_group() as watcher:
             watcher.start_soon(interrupt_when_stale)
             try:
                 self._guess = await to_thread.run_sync(self._recognizer.read, *arguments)
-                self._is_exact = not (hint.memory and hint.settled)
                 self._show(phrase, self._guess)
             except Interrupted:
-                return False
+                return
             except Exception:
                 log.exception("clip %d: a phrase failed to decode", self._clip.number)
                 self._guess = None
             finally:
                 watcher.cancel_scope.cancel()
         self._guessed = phrase
-        return True
+        if not (hint.memory and hint.settled):
+            self._exact_to = phrase.end
 
     def _show(self, phrase: Phrase, guess: Reading) -> None:
         guessed = typable(guess.text) if is_speech(phrase.scores, guess) else ""

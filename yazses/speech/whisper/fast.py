@@ -44,6 +44,7 @@ class Memory(Struct, frozen=True):
     """What a first pass over a fitted window leaves for the next, longer one."""
 
     samples: int
+    floor: float
     encoded: Cache
     prompt: list[int]
     text: Cache
@@ -91,8 +92,8 @@ class _Passes:
             self._reminded, self._before, draft, settled=self._recall(prompt, draft)
         )
         if found.ended and found.no_speech <= SUSPECT_NO_SPEECH:
-            encoded, text = self._decoding.encoded, self._decoding.text
-            self.memory = Memory(len(self._audio), encoded, prompt, text, found)
+            had = self._decoding
+            self.memory = Memory(len(self._audio), had.floor, had.encoded, prompt, had.text, found)
             return found
         log.debug("the fitted window gave a loop, or nothing; decoding the full one")
         self._decoding = self._encoded(fitted=False)
@@ -133,11 +134,12 @@ class _Passes:
         ]
 
     def _encoded(self, *, fitted: bool) -> Decoding:
-        earlier = self._earlier if fitted else None
-        kept = min(self._hint.settled, earlier.samples) // SAMPLES_PER_POSITION if earlier else 0
-        inputs = window(self._audio, self._model.features, fitted=fitted, kept=kept)
-        encoded = earlier.encoded if earlier else None
-        return Decoding(self._model.network, inputs, self._interrupt, encoded)
+        network, features = self._model.network, self._model.features
+        if not fitted or not (earlier := self._earlier):
+            return Decoding(network, window(self._audio, features, fitted=fitted), self._interrupt)
+        kept = min(self._hint.settled, earlier.samples) // SAMPLES_PER_POSITION
+        end = window(self._audio, features, fitted=True, kept=kept, floor=earlier.floor)
+        return Decoding(network, end, self._interrupt, earlier.encoded)
 
     def _recall(self, prompt: list[int], draft: list[int]) -> Found | None:
         """The tokens of the settled audio, if the decoder can go on from them."""

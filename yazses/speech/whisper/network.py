@@ -55,7 +55,7 @@ class Decoding:
         past = (earlier or Cache.empty(network.encoder, heads)).first(window.kept)
         self.encoded, _ = self._run(network.encoder, past, window.inputs)
         self._audio = {name: each for name, each in self.encoded.items() if "audio" in name}
-        self._audio["bias"] = window.weights
+        self._audio["bias"], self.floor = window.weights, window.floor
         self.length = 0
         self.text = Cache.empty(network.decoder, heads)
 

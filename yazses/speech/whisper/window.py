@@ -27,10 +27,14 @@ class Window(Struct, frozen=True):
     """Positions at the start that the encoder has seen before, and that `inputs` leave out."""
     weights: Tensor
     """The log of how many frames each position stands for."""
+    floor: float
+    """Of the spectrum. Whisper sets it 80 dB under the loudest moment."""
 
 
-def window(audio: Audio, features: FeatureExtractor, *, fitted: bool, kept: int = 0) -> Window:
-    """Unless `fitted`, exactly Whisper's full window."""
+def window(
+    audio: Audio, features: FeatureExtractor, *, fitted: bool, kept: int = 0, floor: float = -9
+) -> Window:
+    """Unless `fitted`, exactly Whisper's full window. `floor` is that of the kept positions."""
     real = min(POSITIONS, len(audio) // SAMPLES_PER_POSITION + REAL_PADDING)
     padding = POSITIONS - real
     count = min(padding, max(FEWEST_STAND_INS, FEWEST_POSITIONS - real)) if fitted else padding
@@ -44,8 +48,9 @@ def window(audio: Audio, features: FeatureExtractor, *, fitted: bool, kept: int 
     np.fill_diagonal(self_bias[:, kept:], 0)  # To itself, a stand-in is just one frame.
 
     samples = (real + CONVOLUTION_MARGIN) * SAMPLES_PER_POSITION
-    mel = features(np.pad(audio[:samples], (0, max(0, samples - len(audio)))), padding=0)
     skipped, new = max(0, kept - CONVOLUTION_MARGIN), positions[kept:]
+    padded = np.pad(audio[:samples], (0, max(0, samples - len(audio))))
+    mel = np.maximum(features(padded[skipped * SAMPLES_PER_POSITION :], padding=0), floor)
     rows = np.minimum(new, real + 1) - skipped  # That row is pure padding, and clear of the edge.
-    inputs = {"mel": mel[None, :, 2 * skipped :], "rows": rows, "positions": new, "bias": self_bias}
-    return Window(inputs, kept, bias)
+    inputs = {"mel": mel[None], "rows": rows, "positions": new, "bias": self_bias}
+    return Window(inputs, kept, bias, float(mel.min()))
