@@ -4,6 +4,7 @@ import json
 import resource
 import signal
 
+import anyio
 import psutil
 
 from tests.rig import media
@@ -11,7 +12,9 @@ from tests.rig.processes import wait_until
 from tests.rig.speech import spoken, words
 from yazses.client import Connection
 from yazses.core.faults import Fault
+from yazses.jobs import worker as supervisor
 from yazses.jobs.calls import ControlJob, JobStatus
+from yazses.jobs.tasks import Probe
 
 SAID = media.SENTENCES[0]
 
@@ -121,6 +124,21 @@ def test_a_caller_who_waits_goes_before_the_background(desk):
     assert words(desk.yazses("transcribe", spoken(SAID)).stdout) == words(SAID)
     assert status(desk, job).state == "running"
     desk.yazses("jobs", job, "--cancel")
+
+
+async def test_the_worker_exits_when_idle_and_comes_back(monkeypatch):
+    def children():
+        return [each for each in psutil.Process().children() if "yazses.jobs" in each.cmdline()]
+
+    monkeypatch.setattr(supervisor, "IDLE_EXIT_S", 0.5)
+    shared = supervisor.Worker(gives_way=False)
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(shared.run)
+        for _ in range(2):
+            assert (await shared.ask(Probe(str(spoken(SAID))))).facts.channels == 1
+            assert children()
+            await anyio.to_thread.run_sync(wait_until, lambda: not children(), "the worker's exit")
+        tasks.cancel_scope.cancel()
 
 
 def test_the_background_needs_a_daemon_and_an_id_has_one_shape(bare):

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from faster_whisper import decode_audio
 
-from tests.rig import recordings, speech
+from tests.rig import media, recordings, speech
 from tests.rig.speech import spoken, words
+from yazses.core.evidence import Reading
 from yazses.speech import stream
 from yazses.speech.audio import RATE, Resampler
 from yazses.speech.recognizer import Hint, Interrupt, Interrupted
+from yazses.speech.salvage import salvage
 from yazses.speech.whisper import fast
 from yazses.speech.whisper.stock import StockWhisper
 
@@ -47,6 +49,41 @@ def test_no_length_of_window_turns_a_sentence_into_silence(recognizer, sentence)
         assert recognizer.read(np.pad(sentence, (lead, 0)), Hint(), Interrupt()).text == SENTENCE
 
 
+def test_a_reading_goes_on_from_an_earlier_one_and_encodes_only_the_end(recognizer, monkeypatch):
+    audio = np.concatenate([media.samples(each, pause_s=0.3) for each in media.SENTENCES])
+    whole, earlier = (recognizer.read(a, Hint(), Interrupt()) for a in (audio, audio[:-RATE]))
+    made, window = [], fast.window
+    monkeypatch.setattr(fast, "window", lambda *a, **k: made.append(window(*a, **k)) or made[-1])
+    hint = Hint(draft=earlier.text, memory=earlier.memory, settled=len(audio) - 5 * RATE // 2)
+    assert words(recognizer.read(audio, hint, Interrupt()).text) == words(whole.text)
+    assert words(whole.text) == words(" ".join(media.SENTENCES)) != words(earlier.text)
+    assert [len(each.inputs["positions"]) < 200 < each.kept for each in made] == [True]
+
+
+@pytest.mark.parametrize("pause_s", [1.5, 4, 7])
+def test_a_pause_for_thought_leaves_no_stop_or_capital(recognizer, sentence, pause_s):
+    pieces = recognizer.read(sentence, Hint(timed=True), Interrupt()).pieces
+    [at] = (int(piece.start * RATE) for piece in pieces if piece.text == " into")
+    paused = np.insert(sentence, at, np.zeros(int(pause_s * RATE)))
+    assert transcribe(recognizer, paused) == SENTENCE
+
+
+def test_a_phrase_that_fails_whole_is_read_in_halves(recognizer):
+    class Fussy:
+        def read(self, audio, hint, interrupt):
+            if len(audio) > self.most:
+                raise RuntimeError
+            return recognizer.read(audio, hint, interrupt)
+
+    said, fussy = media.SENTENCES[:2], Fussy()
+    audio = np.concatenate([media.samples(each, pause_s=0.3) for each in said])
+    fussy.most = len(audio) - 1
+    reading, whole = salvage(fussy, audio, Hint(language="en"))
+    assert (words(reading.text), whole) == (words(" ".join(said)), True)
+    fussy.most = 0
+    assert salvage(fussy, audio, Hint(language="en")) == (Reading(""), False)
+
+
 def test_an_interrupted_reading_stops(recognizer, sentence):
     (interrupt := Interrupt()).set()
     with pytest.raises(Interrupted):
@@ -59,9 +96,10 @@ def test_a_loop_on_the_fitted_window_falls_back_to_the_full_one(recognizer, monk
     def with_no_padding(audio, features, *, fitted):
         """Cutting the padding off altogether is a sure way to make Whisper loop."""
         windows.append(fitted)
-        inputs = window(audio, features, fitted=fitted)
-        inputs["bias"][inputs["bias"] > 0] = -np.inf
-        return inputs
+        made = window(audio, features, fitted=fitted)
+        for bias in (made.inputs["bias"], made.weights):
+            bias[bias > 0] = -np.inf
+        return made
 
     window = fast.window
     monkeypatch.setattr(fast, "window", with_no_padding)
@@ -74,6 +112,15 @@ def test_the_gpu_recognizer_reads_the_same_folder(sentence):
     assert words(transcribe(StockWhisper(speech.model_folder(), "cpu"), sentence)) == words(
         SENTENCE
     )
+
+
+def test_both_recognizers_time_words_alike(recognizer, sentence):
+    def starts(model):
+        pieces = model.read(sentence, Hint(timed=True), Interrupt()).pieces
+        return [piece.start for piece in pieces if piece.text.startswith(" ")][1:]
+
+    stock = StockWhisper(speech.model_folder(), "cpu")
+    assert starts(recognizer) == pytest.approx(starts(stock), abs=0.12)
 
 
 def test_the_language_is_detected(recognizer):

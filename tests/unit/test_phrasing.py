@@ -30,7 +30,13 @@ def test_the_open_phrase_stays_the_same_while_the_speaker_is_quiet():
 
 def test_a_breath_cuts_an_old_phrase_but_not_a_young_one():
     assert not hear((1, 3), (0, 0.4), (1, 1)).closed
-    assert len(hear((1, 12), (0, 0.4), (1, 1)).closed) == 1
+    assert len(hear((1, 18), (0, 0.4), (1, 1)).closed) == 1
+
+
+def test_a_pause_for_thought_is_shortened_and_what_was_heard_before_it_stays_put():
+    before, after = hear((1, 3), (0, 5)).open, hear((1, 3), (0, 5), (1, 2)).open
+    assert len(after.heard()) == frames(3) + 2 * frames(0.3) + frames(2)
+    assert after.heard()[: len(before.heard())] == before.heard()
 
 
 def test_unbroken_speech_is_cut_at_its_weakest_moment():

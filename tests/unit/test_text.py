@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yazses.core.text import join_phrases, separator, typable
+from yazses.core.text import as_unfinished, join_phrases, separator, typable
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,16 @@ def test_separator(before, after, between):
 def test_a_pause_in_mid_sentence_leaves_no_full_stop():
     assert join_phrases("Move the file.", "into the folder.") == "Move the file into the folder."
     assert join_phrases("Move the file.", "Then stop.") == "Move the file. Then stop."
+
+
+@pytest.mark.parametrize(
+    ("said", "prompt"),
+    [
+        ("Move it into the.", "Move it into the"),
+        ("I was afraid of...", "I was afraid of"),
+        ("Take a bath.", "Take a bath."),
+        ("Bathe.", "Bathe."),
+    ],
+)
+def test_a_phrase_that_trails_off_prompts_the_next_to_carry_on(said, prompt):
+    assert as_unfinished(said) == prompt
