@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.speakers import timbre, turns
 from yazses.speech.speakers.groups import CAPACITY, Groups
-from yazses.speech.speakers.segmentation import FRAME_S, FRAMES, HOP, SPAN, WINDOW, Segmenter
+from yazses.speech.speakers.segmentation import FRAME_S, HOP, WINDOW, Segmenter
 
-STEP_FRAMES = 296
-"""Five seconds: half a window."""
+STEP_FRAMES = 197
+"""A third of a window."""
 LEAST_VOICE_S = 0.8
 FULL_EVIDENCE_S = 2.0
 
@@ -27,7 +27,8 @@ class Diarizer:
         self._audio: Audio = np.zeros(0, np.float32)
         """From the start of the latest window."""
         self._frame = 0
-        self._runs: list[NDArray[np.void]] = []
+        self._runs: dict[int, turns.Runs] = {}
+        """By the first frame of their window."""
         self._voices: dict[int, NDArray[np.intp]] = {}
         """The frames that each voice of the latest window has to itself."""
 
@@ -44,8 +45,9 @@ class Diarizer:
             self._hear(max(step, 0))
         whitening = self._spread.whitening()
         self._groups.merge_down(whitening, self._count)
-        runs = np.concatenate(self._runs)
-        return turns.join(runs, turns.attribute(runs, *self._groups.speakers(), whitening), seconds)
+        runs = np.concatenate(list(self._runs.values()))
+        speakers = turns.attribute(runs, *self._groups.speakers(), whitening)
+        return turns.join(runs, speakers, np.array(list(self._runs)), seconds)
 
     def _hear(self, step: int) -> None:
         """Move the window on by `step` frames."""
@@ -53,15 +55,8 @@ class Diarizer:
         window = np.pad(self._audio[:WINDOW], (0, max(0, WINDOW - len(self._audio))))
         active, cepstra = self._segmenter.activity(window), timbre.cepstra(window)
         alone = active & (active.sum(axis=0) == 1)
-        runs = turns.find_runs(active, alone, cepstra, self._enrol(alone, cepstra))
-        runs["window"] = len(self._runs)
-        for edge in ("start_s", "end_s"):
-            runs[edge] += self._frame * FRAME_S + (SPAN - HOP) / 2 / RATE
-        if self._runs:  # The model is surest in the middle, so each window keeps its nearer half.
-            border_s = (self._frame + (FRAMES - step) / 2) * FRAME_S
-            self._runs[-1]["end_s"] = np.minimum(self._runs[-1]["end_s"], border_s)
-            runs["start_s"] = np.maximum(runs["start_s"], border_s)
-        self._runs.append(runs)
+        voices = self._enrol(alone, cepstra)
+        self._runs[self._frame] = turns.find_runs(active, alone, cepstra, voices, self._frame)
 
     def _enrol(self, alone: NDArray[np.bool_], cepstra: timbre.Floats) -> list[int]:
         """Number this window's voices; -1 for one that says too little."""

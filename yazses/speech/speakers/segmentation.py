@@ -15,6 +15,7 @@ SPAN = 991
 """A frame hears this many samples, and the next starts `HOP` later."""
 FRAMES = (WINDOW - SPAN) // HOP + 1
 FRAME_S = HOP / RATE
+LEAD_S = (SPAN - HOP) / 2 / RATE
 
 _CLASSES = np.array(
     [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], bool

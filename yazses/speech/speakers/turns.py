@@ -1,42 +1,50 @@
 """Give each unbroken run of speech to a speaker, and join the runs into turns."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from yazses.speech.speakers.groups import Indexes
-from yazses.speech.speakers.segmentation import FRAME_S
+from yazses.speech.speakers.segmentation import FRAME_S, FRAMES, LEAD_S
 from yazses.speech.speakers.timbre import SIZE, Floats
 
 Runs = NDArray[np.void]
 
 RUN = np.dtype(
     [
-        ("start_s", "f8"),
-        ("end_s", "f8"),
         ("window", "i4"),
+        ("start", "i4"),
+        ("end", "i4"),
         ("voice", "i4"),
         ("alone_s", "f4"),
         ("timbre", "f4", SIZE),
     ]
 )
+"""`window` is the frame at which the window starts; `start` and `end` count from there."""
 TRUST = 1.0
 """How much nearer to another speaker a run must sound to leave its voice's group."""
 SURE_S = 3.0
 PAUSE_S = 0.3
 """A shorter silence does not end a turn."""
+BLOCK_FRAMES = 4096
+
+_WEIGHTS = np.hamming(FRAMES)
+"""The model is surest in the middle of its window."""
 
 
 def find_runs(
-    active: NDArray[np.bool_], alone: NDArray[np.bool_], cepstra: Floats, voices: list[int]
+    active: NDArray[np.bool_],
+    alone: NDArray[np.bool_],
+    cepstra: Floats,
+    voices: list[int],
+    window: int,
 ) -> Runs:
-    """Those of one window, timed from its start."""
     runs = []
-    for speaking, solo, voice in zip(active, alone, voices, strict=True):
-        edges = np.flatnonzero(np.diff(speaking, prepend=False, append=False))
-        for start, end in edges.reshape(-1, 2):
-            clear = cepstra[start:end][solo[start:end]]
-            timbre = (clear if len(clear) else cepstra[start:end]).mean(axis=0)
-            runs.append((start * FRAME_S, end * FRAME_S, 0, voice, len(clear) * FRAME_S, timbre))
+    for start, end, row in _stretches(active):
+        clear = cepstra[start:end][alone[row, start:end]]
+        timbre = (clear if len(clear) else cepstra[start:end]).mean(axis=0)
+        runs.append((window, start, end, voices[row], len(clear) * FRAME_S, timbre))
     return np.array(runs, RUN)
 
 
@@ -51,25 +59,53 @@ def attribute(runs: Runs, timbres: Floats, group_of: Indexes, whitening: Floats)
     groups = group_of[runs["voice"][known]]
     fit[known, groups] += TRUST
     # A voice too brief to enrol is at least not one of the others in its window.
-    taken = np.zeros((runs["window"].max() + 1, len(timbres)), bool)
-    taken[runs["window"][known], groups] = True
-    fit -= TRUST * (taken[runs["window"]] & (runs["voice"] < 0)[:, None])
+    starts, window = np.unique(runs["window"], return_inverse=True)
+    taken = np.zeros((len(starts), len(timbres)), bool)
+    taken[window[known], groups] = True
+    fit -= TRUST * (taken[window] & (runs["voice"] < 0)[:, None])
     speakers: Indexes = fit.argmax(axis=1)
     return speakers
 
 
-def join(runs: Runs, speakers: Indexes, seconds: float) -> list[tuple[float, float, int]]:
-    starts, ends = runs["start_s"].round(3), np.minimum(runs["end_s"].round(3), seconds)
+def join(
+    runs: Runs, speakers: Indexes, windows: Indexes, seconds: float
+) -> list[tuple[float, float, int]]:
     turns: list[tuple[float, float, int]] = []
     latest: dict[int, int] = {}
     numbers: dict[int, int] = {}
-    for run in np.argsort(starts, kind="stable"):
-        if (start := float(starts[run])) >= (end := float(ends[run])):
-            continue
-        number = numbers.setdefault(speakers[run], len(numbers) + 1)
-        if number in latest and start - (turn := turns[latest[number]])[1] < PAUSE_S:
-            turns[latest[number]] = (turn[0], max(turn[1], end), number)
-        else:
-            latest[number] = len(turns)
-            turns.append((start, end, number))
-    return turns
+    for first in range(0, windows[-1] + FRAMES, BLOCK_FRAMES):
+        speaking = _vote(runs, speakers, windows, first)
+        for *frames, speaker in sorted(_stretches(speaking)):
+            start, end = (round((first + frame) * FRAME_S + LEAD_S, 3) for frame in frames)
+            if start >= (end := min(end, seconds)):
+                continue
+            number = numbers.setdefault(speaker, len(numbers) + 1)
+            if number in latest and start - turns[latest[number]][1] < PAUSE_S:
+                turns[latest[number]] = (turns[latest[number]][0], end, number)
+            else:
+                latest[number] = len(turns)
+                turns.append((start, end, number))
+    return sorted(turns)
+
+
+def _vote(runs: Runs, speakers: Indexes, windows: Indexes, first: int) -> NDArray[np.bool_]:
+    """[speaker, frame] for one block: the windows agree on how many speak, and then on who."""
+    origin, reach = first - FRAMES, [first - FRAMES, first + BLOCK_FRAMES]
+    votes = np.zeros((speakers.max(initial=0) + 1, BLOCK_FRAMES + 2 * FRAMES))
+    voters = np.full(votes.shape[1], 1e-9)
+    for window in windows[slice(*windows.searchsorted(reach))] - origin:
+        voters[window : window + FRAMES] += _WEIGHTS
+    near = slice(*runs["window"].searchsorted(reach))
+    spans = runs[near][["window", "start", "end"]].tolist()
+    for (window, start, end), speaker in zip(spans, speakers[near], strict=True):
+        votes[speaker, window - origin :][start:end] += _WEIGHTS[start:end]
+    rank = (-votes).argsort(axis=0, kind="stable").argsort(axis=0)
+    speaking: NDArray[np.bool_] = (rank < np.rint(votes.sum(axis=0) / voters)) & (votes > 0)
+    return speaking[:, FRAMES:-FRAMES]
+
+
+def _stretches(speaking: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
+    """Start, end and row of each stretch of True."""
+    for row, frames in enumerate(speaking):
+        edges = np.flatnonzero(np.diff(frames, prepend=False, append=False)).tolist()
+        yield from ((start, end, row) for start, end in zip(edges[::2], edges[1::2], strict=True))
