@@ -15,12 +15,15 @@ CAPACITY = 128
 ENOUGH_S = 30.0
 """More speech than this makes a mean no surer: people also change their tone."""
 NOISE_S = 4.0
-APART_WEIGHT = 1.0
+"""The means of less speech than about this lie far apart by chance."""
+JOINED_WEIGHT = 0.15
+"""Low, as the model often takes two like voices for one, and seldom one for two."""
 DOUBT = 2.0
-RATE_DOUBT = 0.01
-DIFFERENT = -0.6
-EVIDENCE = 2.0
-JOIN = 0.3
+DOUBT_PER_S = 0.01
+"""Windows' worth of evidence that could be the model's mistakes; these mount with time."""
+EVIDENCE_WEIGHT = 2.0
+DIFFERENT = -0.7
+"""Two people lie above this, in log squared distance plus weighted evidence."""
 
 
 class Groups:
@@ -42,6 +45,7 @@ class Groups:
         return len(self._group_of) - 1
 
     def relate(self, one: int, other: int, weight: float, *, same: bool) -> None:
+        """Note evidence that two voices are one person, or are two."""
         groups = self._group_of[[one, other]]
         (self._joined if same else self._apart)[groups, groups[::-1]] += weight
 
@@ -64,17 +68,19 @@ class Groups:
         return self._sums[live] / self._seconds[live, None], group_of
 
     def _compare(self, live: Indexes, whitening: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+        """For each pair, the cost of a merge (Ward's), and whether they seem two people."""
         seconds = self._seconds[live]
         points = self._sums[live] / seconds[:, None] @ whitening
         squares = (points**2).sum(axis=1)
         distance = np.maximum(squares[:, None] + squares - 2 * points @ points.T, 1e-9)
-        apart, joined = self._apart[np.ix_(live, live)], self._joined[np.ix_(live, live)]
-        doubt = DOUBT + RATE_DOUBT * np.minimum.outer(seconds, seconds)
-        evidence = (apart - JOIN * joined) / (apart + JOIN * joined + doubt)
+        pairs = np.ix_(live, live)
+        apart, joined = self._apart[pairs], JOINED_WEIGHT * self._joined[pairs]
+        doubt = DOUBT + DOUBT_PER_S * np.minimum.outer(seconds, seconds)
+        evidence = (apart - joined) / (apart + joined + doubt)
         sure = np.minimum(seconds, ENOUGH_S)
         noise = np.add.outer(1 / sure, 1 / sure)
-        cost = np.log(distance / noise) + APART_WEIGHT * evidence
-        return cost, np.log(distance / (1 + NOISE_S * noise)) + EVIDENCE * evidence > DIFFERENT
+        difference = np.log(distance / (1 + NOISE_S * noise)) + EVIDENCE_WEIGHT * evidence
+        return distance / noise, difference > DIFFERENT
 
     def _merge(self, kept: int, gone: int) -> None:
         pairs = (self._apart, self._apart.T, self._joined, self._joined.T)

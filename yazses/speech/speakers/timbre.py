@@ -13,7 +13,7 @@ SIZE = 24
 BANDS = 80
 FFT = 1024
 SYLLABLE_FRAMES = 18
-SHRINKAGE = 1.0
+SHRINKAGE = 2.0
 """Keeps a direction in which this recording happens to vary little from counting too much."""
 
 _TAPER = np.pad(np.hanning(641), (SPAN - 641) // 2)

@@ -22,7 +22,7 @@ RUN = np.dtype(
     ]
 )
 """`window` is the frame at which the window starts; `start` and `end` count from there."""
-TRUST = 1.0
+TRUST = 0.1
 """How much nearer to another speaker a run must sound to leave its voice's group."""
 SURE_S = 3.0
 PAUSE_S = 0.3
