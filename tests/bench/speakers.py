@@ -44,7 +44,7 @@ def built(folder):
 
 
 def diarize(audio, count):
-    diarizer = Diarizer(Path(), count)
+    diarizer = Diarizer(count)
     for start in range(0, len(audio), BLOCK):
         diarizer.add(audio[start : start + BLOCK])
     return diarizer.finish()

@@ -1,7 +1,6 @@
 """The real segmentation model, on synthesised voices."""
 
 import os
-from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -30,7 +29,7 @@ def talk(lines):
 
 def diarize(audio, count=None, block=5 * RATE):
     with mock.patch.dict(os.environ, XDG_DATA_HOME=str(speech.DATA_HOME)):
-        diarizer = Diarizer(Path(), count)
+        diarizer = Diarizer(count)
     for start in range(0, len(audio), block):
         diarizer.add(audio[start : start + block])
     return diarizer.finish()

@@ -15,6 +15,7 @@ from yazses.speech.audio import RATE, Resampler
 from yazses.speech.recognizer import Hint, Interrupt, Interrupted
 from yazses.speech.salvage import salvage
 from yazses.speech.whisper import fast
+from yazses.speech.whisper.search import Search
 from yazses.speech.whisper.stock import StockWhisper
 
 SENTENCE = "Please move the settings into their own file."
@@ -137,6 +138,23 @@ def test_a_long_dictation_loses_and_doubles_nothing(recognizer, sentence):
     heard = transcribe(recognizer, np.concatenate([audio, other, third] * 4))
     said = f"{SENTENCE} Then write down what changed and why. Ask me before you delete anything. "
     assert words(heard) == words(said * 4)
+
+
+def test_a_sentence_said_five_times_is_read_five_times(recognizer, sentence):
+    heard = transcribe(recognizer, np.tile(np.pad(sentence, (0, RATE // 2)), 5))
+    assert words(heard) == words(SENTENCE) * 5
+
+
+def test_words_that_the_model_stops_short_of_are_read(recognizer, monkeypatch):
+    def stop_at_the_first_sentence(self, logits, found, favoured):
+        if found.tokens[-1:] == recognizer.lexicon.marks.encode("."):
+            logits[recognizer.lexicon.marks.eot] = 1e3
+        return choose(self, logits, found, favoured)
+
+    choose = Search._choose
+    monkeypatch.setattr(Search, "_choose", stop_at_the_first_sentence)
+    audio = np.concatenate([media.samples(each, pause_s=0.4) for each in media.SENTENCES])
+    assert words(transcribe(recognizer, audio)) == words(" ".join(media.SENTENCES))
 
 
 @pytest.mark.parametrize("word", ["Yes.", "No.", "Continue.", "Stop.", "Fine.", "Why?", "Next."])

@@ -31,8 +31,8 @@ def test_words_keep_their_times_through_a_replacement():
 
 
 def test_a_pause_belongs_to_no_word():
-    phrase = Phrase(0, 100, (1.0,) * 25 + (0.0,) * 50 + (1.0,) * 25)
-    pieces = [Word(0, 2.0, " One"), Word(2.0, 3.2, " two")]
+    phrase = Phrase(0, 100, (1.0,) * 25 + (0.0,) * 50 + (1.0,) * 25)  # Heard as 2.18 s.
+    pieces = [Word(0, 1.0, " One"), Word(1.0, 2.176, " two")]
     assert [(w.start, w.end) for w in timed("One two", pieces, phrase)] == [(0, 0.8), (2.4, 3.2)]
 
 

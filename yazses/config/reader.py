@@ -147,5 +147,5 @@ def _allowed(kind: types.Type) -> str:
         case types.StrType(pattern=str()):
             return "a Kokoro voice, such as af_heart or bm_george"
         case types.StrType(min_length=1):
-            return "tiny, base, small, a hub id or a folder"
+            return "a name such as base or small, a hub id or a folder"
     return "text"

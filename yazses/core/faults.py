@@ -36,9 +36,7 @@ class Fault(Enum):
     BAD_FILE = "Correct the file and try again."
 
     # Models and files
-    UNKNOWN_MODEL = (
-        "Use tiny, base, small, a hub id such as openai/whisper-medium, or a model's folder."
-    )
+    UNKNOWN_MODEL = "Use a name from `yazses models list`, a Whisper model's hub id, or its folder."
     DOWNLOAD_FAILED = "The model could not be downloaded. Check the network and disk, and retry."
     BAD_MODEL = "The model cannot be loaded. `yazses models verify` checks it; or pick another."
     MODEL_DAMAGED = "Fetch it again: `yazses models remove`, then `yazses models download`."

@@ -26,6 +26,7 @@ from yazses.speech import models
 from yazses.speech.audio import Audio
 from yazses.speech.media import Media
 from yazses.speech.recognizer import Interrupt, Recognizer
+from yazses.speech.speakers.diarizer import Diarizer
 from yazses.speech.stream import PhraseStream, Transcript
 
 log = logging.getLogger(__name__)
@@ -92,9 +93,7 @@ class _Transcription:
         )
 
     def _find_speakers(self) -> Iterator[float]:
-        from yazses.speech.speakers.diarizer import Diarizer
-
-        diarizer = Diarizer(models.ensure(self._recipe.stt.model), self._recipe.speakers)
+        diarizer = Diarizer(self._recipe.speakers)
         for block in self._media.blocks():
             diarizer.add(block)
             yield self._media.seconds_read

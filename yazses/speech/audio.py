@@ -11,6 +11,14 @@ FRAME = 512
 """Samples that get one voice score: 32 ms."""
 
 
+def lull(audio: Audio, start: int, end: int) -> int:
+    """The middle of the quietest third of a second around there, on the edge of a frame."""
+    levels = np.abs(audio[: len(audio) // FRAME * FRAME]).reshape(-1, FRAME).mean(axis=1)
+    smoothed = np.convolve(levels, np.hanning(13), "same")
+    first = start // FRAME
+    return (first + int(smoothed[first : end // FRAME + 1].argmin())) * FRAME
+
+
 class Resampler:
     """Converts one stream of blocks, each [channel, sample], at any rate."""
 

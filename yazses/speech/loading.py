@@ -30,7 +30,11 @@ def load_recognizer(settings: Stt, *, spare_cores: int = 1) -> Recognizer:
     if settings.device == "cuda" or (settings.device == "auto" and _has_gpu()):
         try:
             return _warmed(lambda: StockWhisper(folder, "cuda"), settings, "CUDA")
-        except (RuntimeError, ValueError) as error:  # Often only the first decode finds out.
+        except (
+            OSError,
+            RuntimeError,
+            ValueError,
+        ) as error:  # Often only the first decode finds out.
             log.warning("CUDA does not work (%s); using the CPU", error)
     return _on_cpu(folder, settings, threads)
 

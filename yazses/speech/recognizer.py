@@ -1,6 +1,6 @@
 """What every recogniser offers. Another model is one more class with this one method."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -29,6 +29,8 @@ class Hint(Struct, frozen=True):
     expected: str = ""
     """With the language on `auto`, the one that wins a doubtful case."""
     timed: bool = False
+    voice: Sequence[float] = ()
+    """The chance of speech in each frame of the audio."""
 
 
 class Interrupted(Exception):

@@ -73,6 +73,7 @@ class Transcript:
             language=self.language,
             likely=likely,
             suggest=self._vocabulary.suggest,
+            voice=[phrase.scores[frame] for frame in phrase.heard()],
         )
 
     def accept(self, phrase: Phrase, reading: Reading) -> str:

@@ -1,7 +1,6 @@
 """Say who spoke when, in a stream of any length."""
 
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,7 @@ FULL_EVIDENCE_S = 2.0
 class Diarizer:
     """`count` is the most speakers to tell apart. No Whisper model is needed."""
 
-    def __init__(self, whisper_folder: Path, count: int | None) -> None:
+    def __init__(self, count: int | None) -> None:
         self._count = count
         self._segmenter = Segmenter()
         self._spread, self._groups = timbre.Spread(), Groups()

@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from yazses.core.repetition import loop_start
 from yazses.core.transcript.words import Word
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.recognizer import EXPECTED_ODDS, Hint, Interrupt
+from yazses.speech.whisper import parts
 from yazses.speech.whisper.lexicon import Lexicon
-from yazses.speech.whisper.network import Cache, Decoding, Network
+from yazses.speech.whisper.network import Cache, Decoding, Network, Text
 from yazses.speech.whisper.search import RESUMED_DRAFT, Found, Search
 from yazses.speech.whisper.timing import boundaries
 from yazses.speech.whisper.weights import Weights
@@ -32,10 +34,15 @@ NEAR_MISS = 4.0
 LOOPED = -5.0
 SUSPECT_REPEAT = 4
 """Repeated tokens that send a fitted reading to the full window. People do repeat words."""
+REPEAT_THAT_PARTS = 8
+LONG_ENOUGH_TO_PART = 4 * RATE
+"""A phrase that long is read in parts instead: it may well have said the same thing twice."""
 CERTAIN_REPEAT = 24
 SUSPECT_NO_SPEECH = 0.7
 MOST_TOKENS_PER_S = 25
 """Twice what fast speech needs, even in scripts that are spelt byte by byte."""
+GAINED_CHARACTERS = 8
+"""What a reading in parts has to add, to be worth its cut."""
 UNSETTLED_TOKENS = 4
 """Which tokens lie in the settled audio is only estimated, so this many more are read again."""
 
@@ -47,7 +54,7 @@ class Memory(Struct, frozen=True):
     floor: float
     encoded: Cache
     prompt: list[int]
-    text: Cache
+    text: Text
     found: Found
 
 
@@ -60,14 +67,19 @@ class FastWhisper:
         self.search = Search(self.lexicon.marks)
 
     def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
+        read = partial(self.read, interrupt=interrupt)
+        if isinstance(it := hint.memory, parts.Parted) and it.cut < len(audio) - RATE // 2:
+            return parts.gone_on(read, audio, hint, it)
         passes = _Passes(self, audio, hint, interrupt)
         first = passes.plain()
-        best = passes.with_terms(first) or passes.with_likely_words(first) or first
-        # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
-        log_chance = first.mean_log_chance if first.ended else LOOPED
-        pieces = passes.timed(best) if hint.timed else []
-        text, language = passes.text(best), passes.language
-        return Reading(text, log_chance, first.no_speech, language, pieces, passes.memory)
+        if not first.ended and len(audio) > LONG_ENOUGH_TO_PART:
+            middle = len(audio) // 5, len(audio) * 4 // 5
+            return parts.in_parts(read, audio, hint, middle) or passes.reading(first)
+        skipped = parts.unheard(passes.looks, hint.voice)
+        whole = passes.reading(first)
+        if skipped and (again := parts.in_parts(read, audio, hint, skipped)):
+            return again if len(again.text) > len(whole.text) + GAINED_CHARACTERS else whole
+        return whole
 
 
 class _Passes:
@@ -77,9 +89,11 @@ class _Passes:
         self._model, self._lexicon = model, model.lexicon
         self._audio, self._hint, self._interrupt = audio, hint, interrupt
         self._earlier = hint.memory if hint.settled and isinstance(hint.memory, Memory) else None
-        self.memory: Memory | None = None
+        self._memory: Memory | None = None
+        self.looks: list[int] = []
+        """The sample at which the plain pass looked for each token."""
         self._decoding = self._encoded(fitted=True)
-        self.language = self._detect() if hint.language == "auto" else hint.language
+        self._language = self._detect() if hint.language == "auto" else hint.language
         self._before = self._lexicon.encode(hint.before)[-CONTEXT_TOKENS:]
         # Terms that are in the draft were found in this phrase before, and need no second pass.
         drafted = hint.suggest(hint.draft) if len(hint.draft.split()) > 2 else []
@@ -88,30 +102,42 @@ class _Passes:
     def plain(self) -> Found:
         draft = self._lexicon.encode(self._hint.draft)
         prompt = self._prompt(self._reminded, self._before)
+        is_long = len(self._audio) > LONG_ENOUGH_TO_PART
+        repeat = REPEAT_THAT_PARTS if is_long else SUSPECT_REPEAT
         found = self._search(
-            self._reminded, self._before, draft, settled=self._recall(prompt, draft)
+            self._reminded, self._before, draft, repeat, self._recall(prompt, draft)
         )
-        if found.ended and found.no_speech <= SUSPECT_NO_SPEECH:
+        if found.no_speech > SUSPECT_NO_SPEECH or not (found.ended or is_long):
+            log.debug("the fitted window gave a loop, or nothing; decoding the full one")
+            self._decoding = self._encoded(fitted=False)
+            found = self._search(self._reminded, self._before, draft, CERTAIN_REPEAT)
+        else:
             had = self._decoding
-            self.memory = Memory(len(self._audio), had.floor, had.encoded, prompt, had.text, found)
-            return found
-        log.debug("the fitted window gave a loop, or nothing; decoding the full one")
-        self._decoding = self._encoded(fitted=False)
-        return self._search(self._reminded, self._before, draft, CERTAIN_REPEAT)
+            self._memory = Memory(len(self._audio), had.floor, had.encoded, prompt, had.text, found)
+        looks = self._decoding.text.looks[len(prompt) - 1 :][: len(found.tokens)]
+        self.looks = [position * SAMPLES_PER_POSITION for position in looks]
+        return found
 
-    def with_terms(self, first: Found) -> Found | None:
-        text = self.text(first)
+    def reading(self, first: Found) -> Reading:
+        best = self._with_terms(first) or self._with_likely_words(first) or first
+        # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
+        log_chance = first.mean_log_chance if first.ended else LOOPED
+        text, pieces = self._text(best), self._timed(best) if self._hint.timed else []
+        return Reading(text, log_chance, first.no_speech, self._language, pieces, self._memory)
+
+    def _with_terms(self, first: Found) -> Found | None:
+        text = self._text(first)
         terms = [term for term in self._hint.suggest(text) if self._was_considered(term, first)]
         if all(term in self._reminded or term in text for term in terms):
             return None
         again = self._search(terms, self._before, first.tokens)
         # A reminder that brought in no term has only disturbed the other words.
-        helped = any(term in self.text(again) and term not in text for term in terms)
+        helped = any(term in self._text(again) and term not in text for term in terms)
         # Whisper sometimes skips words that it takes the prompt to have said already.
-        whole = len(self.text(again)) >= 0.7 * len(text) - 4
+        whole = len(self._text(again)) >= 0.7 * len(text) - 4
         return again if again.ended and helped and whole else first
 
-    def with_likely_words(self, first: Found) -> Found | None:
+    def _with_likely_words(self, first: Found) -> Found | None:
         if not self._hint.likely or first.mean_log_chance >= DOUBTFUL:
             return None
         again = self._search([], self._lexicon.encode(self._hint.likely), first.tokens)
@@ -120,11 +146,11 @@ class _Passes:
         # After a list, the model is apt to say the one word twice.
         return replace(again, tokens=again.tokens[: loop_start(again.tokens, 1)])
 
-    def text(self, found: Found) -> str:
+    def _text(self, found: Found) -> str:
         return self._lexicon.decode(_kept(found)).strip()
 
-    def timed(self, found: Found) -> list[Word]:
-        tokens, prompt = _kept(found), self._lexicon.prompt([], self.language)
+    def _timed(self, found: Found) -> list[Word]:
+        tokens, prompt = _kept(found), self._lexicon.prompt([], self._language)
         attention = self._decoding.attention(prompt + tokens)[:, len(prompt) - 1 :]
         starts, pieces = boundaries(attention, len(self._audio)), self._lexicon.pieces(tokens)
         edges = pairwise(accumulate(map(len, pieces), initial=0))
@@ -149,12 +175,12 @@ class _Passes:
         count = int(len(earlier.found.tokens) * share) - UNSETTLED_TOKENS
         if count < 1 or earlier.found.tokens[:count] != draft[:count]:
             return None
-        self._decoding.recall(earlier.text, len(prompt) + count - 1)
+        self._decoding.text = earlier.text.first(len(prompt) + count - 1)
         return earlier.found.first(count)
 
     def _prompt(self, terms: list[str], context: list[int]) -> list[int]:
         reminder = self._lexicon.encode(f"{', '.join(reversed(terms))}." if terms else "")
-        return self._lexicon.prompt((reminder + context)[-PROMPT_TOKENS:], self.language)
+        return self._lexicon.prompt((reminder + context)[-PROMPT_TOKENS:], self._language)
 
     def _search(
         self,

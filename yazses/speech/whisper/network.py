@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import onnxruntime
+from msgspec import Struct
 
 from yazses.speech.recognizer import Interrupt, Interrupted
 from yazses.speech.whisper.graphs import HEAD_SIZE, decoder_graph, encoder_graph
@@ -38,6 +39,17 @@ class Cache(dict[str, Tensor]):
         )
 
 
+class Text(Struct, frozen=True):
+    """What the decoder has read."""
+
+    cache: Cache
+    looks: list[int]
+    """After each token, the position at which it looked most."""
+
+    def first(self, count: int) -> "Text":
+        return Text(self.cache.first(count), self.looks[:count])
+
+
 class Decoding:
     """One window, encoded, and the decoder's cache over it."""
 
@@ -56,42 +68,42 @@ class Decoding:
         self.encoded, _ = self._run(network.encoder, past, window.inputs)
         self._audio = {name: each for name, each in self.encoded.items() if "audio" in name}
         self._audio["bias"], self.floor = window.weights, window.floor
-        self.length = 0
-        self.text = Cache.empty(network.decoder, heads)
+        self._real = window.real
+        self.text = Text(Cache.empty(network.decoder, heads), [])
 
     def feed(self, tokens: list[int], wanted: Sequence[int]) -> Tensor:
         """Append `tokens`; return the logits that follow those at the `wanted` indexes."""
-        return self._step(tokens, wanted, "logits")[0]
+        return self._step(tokens, wanted)[0]
 
     def attention(self, tokens: list[int]) -> Tensor:
         """Where the alignment heads look as `tokens` are read afresh: [head, token, position]."""
-        self.forget(self.length)
-        names = [f"attention_{layer}" for layer in range(len(self.text) // 2)]
-        layers = self._step(tokens, [0], *names)
-        return np.stack([layers[layer][head] for layer, head in self._network.alignment_heads])
-
-    def recall(self, text: Cache, length: int) -> None:
-        """Start from what the decoder read over an earlier window."""
-        self.text, self.length = text.first(length), length
+        self.text = self.text.first(0)
+        return self._step(tokens, [0])[1]
 
     def forget(self, count: int) -> None:
         """Take back the last `count` tokens."""
-        self.length -= count
-        self.text = self.text.first(self.length)
+        self.text = self.text.first(len(self.text.looks) - count)
 
-    def _step(self, tokens: list[int], wanted: Sequence[int], *outputs: str) -> list[Tensor]:
-        start, end = self.length, self.length + len(tokens)
-        weights = self._network.weights
-        embedded = weights.floats("decoder/embeddings/weight", tokens)
-        embedded += weights.floats("decoder/position_encodings/encodings", slice(start, end))
+    def _step(self, tokens: list[int], wanted: Sequence[int]) -> tuple[Tensor, Tensor]:
+        network, start = self._network, len(self.text.looks)
+        end = start + len(tokens)
+        embedded = network.weights.floats("decoder/embeddings/weight", tokens)
+        embedded += network.weights.floats(
+            "decoder/position_encodings/encodings", slice(start, end)
+        )
         inputs = self._audio | {
             "embedded": embedded,
             "mask": np.triu(np.full((len(tokens), end), -np.inf, np.float32), start + 1),
             "wanted": np.array(wanted, np.int64),
         }
-        self.text, results = self._run(self._network.decoder, self.text, inputs, *outputs)
-        self.length = end
-        return results
+        names = [f"attention_{layer}" for layer in range(len(self.text.cache) // 2)]
+        cache, (logits, *layers) = self._run(
+            network.decoder, self.text.cache, inputs, "logits", *names
+        )
+        attention = np.stack([layers[layer][head] for layer, head in network.alignment_heads])
+        looks = attention.sum(axis=0)[:, : self._real].argmax(axis=1)
+        self.text = Text(cache, self.text.looks + looks.tolist())
+        return logits, attention
 
     def _run(
         self,

@@ -72,7 +72,7 @@ class Search:
             proposed = draft[len(found.tokens) :]
             rows = list(decoding.feed([found.tokens[-1], *proposed], range(len(proposed) + 1)))
         else:
-            decoding.forget(decoding.length)
+            decoding.text = decoding.text.first(0)
             wanted = [prompt.index(self._start), *range(len(prompt) - 1, len(prompt) + len(draft))]
             at_start, *rows = decoding.feed(prompt + (proposed := draft), wanted)
             found = Found(no_speech=float(np.exp(_log_chance(at_start, self._no_speech))))

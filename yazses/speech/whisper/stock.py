@@ -13,6 +13,7 @@ from yazses.speech.recognizer import EXPECTED_ODDS, Hint, Interrupt
 
 class StockWhisper:
     def __init__(self, folder: Path, device: str) -> None:
+        (folder / "tokenizer.json").stat()  # Without it, faster-whisper would fetch one, unchecked.
         self._model = WhisperModel(str(folder), device, compute_type="auto", local_files_only=True)
 
     def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
@@ -41,11 +42,9 @@ class StockWhisper:
             word_timestamps=hint.timed,
             no_speech_threshold=None,  # core/evidence.py decides that for every recogniser.
         )
-        segments = list(lazy)
-        if not segments:
+        # A phrase is one window. Asked for more, it reads on from the last word, and invents some.
+        if not (segment := next(iter(lazy), None)):
             return Reading("", language=info.language)
-        text = "".join(segment.text for segment in segments).strip()
-        words = (word for segment in segments for word in segment.words or ())
-        pieces = [Word(float(word.start), float(word.end), word.word) for word in words]
-        first = segments[0]
-        return Reading(text, first.avg_logprob, first.no_speech_prob, info.language, pieces)
+        pieces = [Word(float(at.start), float(at.end), at.word) for at in segment.words or ()]
+        text = segment.text.strip()
+        return Reading(text, segment.avg_logprob, segment.no_speech_prob, info.language, pieces)

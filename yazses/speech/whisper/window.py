@@ -23,6 +23,8 @@ GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 class Window(Struct, frozen=True):
     inputs: dict[str, Tensor]
+    real: int
+    """Positions that have audio."""
     kept: int
     """Positions at the start that the encoder has seen before, and that `inputs` leave out."""
     weights: Tensor
@@ -53,4 +55,4 @@ def window(
     mel = np.maximum(features(padded[skipped * SAMPLES_PER_POSITION :], padding=0), floor)
     rows = np.minimum(new, real + 1) - skipped  # That row is pure padding, and clear of the edge.
     inputs = {"mel": mel[None], "rows": rows, "positions": new, "bias": self_bias}
-    return Window(inputs, kept, bias, float(mel.min()))
+    return Window(inputs, real, kept, bias, float(mel.min()))
