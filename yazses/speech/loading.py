@@ -34,7 +34,7 @@ def load_recognizer(settings: Stt, *, spare_cores: int = 1) -> Recognizer:
             OSError,
             RuntimeError,
             ValueError,
-        ) as error:  # Often only the first decode finds out.
+        ) as error:  # Often only a decode finds out.
             log.warning("CUDA does not work (%s); using the CPU", error)
     return _on_cpu(folder, settings, threads)
 

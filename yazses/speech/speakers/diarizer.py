@@ -17,7 +17,7 @@ FULL_EVIDENCE_S = 2.0
 
 
 class Diarizer:
-    """`count` is the most speakers to tell apart. No Whisper model is needed."""
+    """`count` is the most speakers to tell apart."""
 
     def __init__(self, count: int | None) -> None:
         self._count = count
