@@ -1,0 +1,65 @@
+"""A decoder's output, cut into utterances at `|\\n`, through the real interpreter to strokes.
+
+Only a command makes a key. Text is printable, inside a paste too. Erasing takes only what we
+typed, Enter on a destructive line needs "confirm", and a link carries nothing but encoded text.
+"""
+
+import re
+import unicodedata
+
+import regex
+
+from yazses.config.rules import load_grammar
+from yazses.core import actions as act
+from yazses.core.commands.interpreter import Interpreter, Mode, Rules, Situation
+from yazses.core.commands.safety import is_destructive
+from yazses.core.strokes import bursts
+from yazses.core.text import typable
+from yazses.core.vocabulary import Vocabulary
+
+GRAMMAR = load_grammar("auto", warn=print)
+WORDS = Vocabulary(["GitHub"], {"cube control": "kubectl", "go ahead": "press enter"})
+PROFILES = act.Profile(), act.GUI, act.Profile("paste", "paste"), act.Profile("paste")
+PASTE = re.compile(r"\x1b\[200~([^\x1b]*)\x1b\[201~")
+LINK = re.compile(r"(claude|codex)://[a-z./]+\?[a-z]+=[\w.~%-]+", re.ASCII)
+BIDI_CONTROLS = ("LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI")
+
+
+def check(data):
+    choice = sum(data[:1])
+    rules = Rules(GRAMMAR, WORDS, True, True, "", bool(choice & 1), bool(choice & 2))
+    mode = Mode.TEXT_ONLY if choice & 16 and choice & 128 else Mode.EITHER
+    at = Situation(rules, act.Target(1), PROFILES[choice >> 2 & 3], 0, mode)
+    interpreter, ours = Interpreter(), ""  # What we typed since the last key.
+    for utterance in data[1:].decode(errors="surrogateescape").split("|\n")[:12]:
+        command = mode is Mode.EITHER and GRAMMAR.match(typable(utterance).strip())
+        for action in interpreter.hear(utterance, at):
+            assert command or isinstance(action, act.Text)
+            match action:
+                case act.Text():
+                    ours += received(action, at.profile)
+                case act.Erase(count):
+                    graphemes = regex.findall(r"\X", ours)
+                    assert 0 <= count <= len(graphemes)
+                    ours = "".join(graphemes[: len(graphemes) - count])
+                case act.Stroke() | act.LineBreak():
+                    if command.verb != "confirm" and getattr(action, "submits", True):
+                        assert not is_destructive(ours, GRAMMAR)
+                    ours = ""
+                case act.Open(url):
+                    assert LINK.fullmatch(url)
+        assert interpreter.screen.text == ours
+
+
+def received(text, profile):
+    """What a terminal makes of the strokes."""
+    result = ""
+    for burst in bursts(text, profile):
+        assert all(not stroke.modifiers for stroke in burst)
+        assert all(len(stroke.key) == 1 or stroke.key == "escape" for stroke in burst)
+        keys = "".join("\x1b" if stroke.key == "escape" else stroke.key for stroke in burst)
+        result += PASTE.fullmatch(keys)[1] if profile.delivery == "paste" else keys
+    for character in result:
+        assert unicodedata.category(character) not in ("Cc", "Cs", "Zl", "Zp")
+        assert unicodedata.bidirectional(character) not in BIDI_CONTROLS
+    return result
