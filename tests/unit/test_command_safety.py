@@ -145,6 +145,21 @@ def test_a_held_enter_is_dropped_and_confirm_is_then_plain_text(terminal, cause)
     assert terminal.submitted == []
 
 
+@pytest.mark.parametrize(
+    "line", ["git" + " -c" * 90 + " status", "rm -" + "r" * 100_000 + "1"], ids=len
+)
+def test_the_guard_comes_to_an_end(terminal, line):
+    assert not held(terminal.hear(line, "press enter"))
+    assert held(terminal.hear(f"{line}; rm {'a' * 300}*", "press enter"))
+
+
+@pytest.mark.parametrize("repeat", ["*", "*+"])
+def test_a_shipped_pattern_can_be_turned_off(terminal, repeat):
+    pattern = rf"git( -[cC] \S+| -\S+){repeat} reset( \S+)*? --hard"
+    terminal.configure(grammar=f"[destructive]\n{pattern} -> off")
+    assert not held(terminal.hear("git reset --hard", "press enter"))
+
+
 def test_the_list_is_data_and_the_guard_a_setting(terminal):
     terminal.configure(grammar="[destructive]\nmake nuke")
     assert held(terminal.hear("sudo make nuke", "press enter"))

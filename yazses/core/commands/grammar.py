@@ -25,11 +25,15 @@ class Meaning(Struct, frozen=True):
 
 
 class Phrase(Struct, frozen=True):
-    written: str
+    sides: tuple[str, str]
     meaning: Meaning
     before: Words
     slot: str = ""
     after: Words = ()
+
+    @property
+    def written(self) -> str:
+        return " -> ".join(self.sides)
 
 
 class Command(Struct, frozen=True):

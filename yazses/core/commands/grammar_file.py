@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from yazses.core.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.core.commands.grammar import MOST_REPEATS, Grammar, Meaning, Phrase
@@ -30,6 +31,8 @@ PATTERNS = ("wrappers", "destructive")
 SECTIONS = ("phrases", "likely", *TABLES, *PATTERNS)
 OFF = "off"
 _SLOTTED = re.compile(r"([^{}]*)(?:\{(\w+)\}([^{}]*))?")
+_once_a_line = lru_cache(maxsize=1)
+"""A line's wordings share its right side. A copy for each would let a small file fill memory."""
 
 
 def read_into(grammar: Grammar, text: str) -> list[tuple[int, str]]:
@@ -53,10 +56,11 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
     if section == "likely":
         grammar.likely = f"{grammar.likely} {typable(line)}".strip()
     elif section in PATTERNS:
-        if right.lower() == OFF:
-            grammar.patterns[section].pop(left, None)
+        # `*+` is `*` without backtracking, and `-> off` may name a pattern either way.
+        if _is_off(right):
+            grammar.patterns[section].pop(left.replace("*+", "*"), None)
         else:
-            grammar.patterns[section][line] = _pattern(line)
+            grammar.patterns[section][line.replace("*+", "*")] = _pattern(line)
     elif not right and (arrow or section not in ("programs", "fillers", "gui")):
         raise ValueError("expected `words -> meaning`")
     else:
@@ -78,7 +82,7 @@ def _pattern(written: str) -> re.Pattern[str]:
 
 def _add_entry(grammar: Grammar, section: str, said: str, value: str) -> None:
     table, key = grammar.tables[section], plain(said)
-    if value.lower() == OFF:
+    if _is_off(value):
         table.pop(key, None)
     elif allowed := TABLES[section]:
         table[key] = _one_of(value.lower(), allowed, "value")
@@ -93,7 +97,7 @@ def _add_phrase(grammar: Grammar, said: str, right: str) -> None:
     after = grammar.normal(parts[3] or "")
     if not before or (slot == "words" and after):
         raise ValueError("a phrase starts with a word, and {words} comes last")
-    if right.lower() == OFF:
+    if _is_off(right):
         if not (
             grammar.slotted[before[0]].pop((before, after), None)
             if slot
@@ -104,13 +108,14 @@ def _add_phrase(grammar: Grammar, said: str, right: str) -> None:
     meaning = _meaning(right)
     if slot not in (slots := VERBS.get(meaning.verb, ("",))):
         raise ValueError(f"{meaning.verb} takes {f'{{{slots[-1]}}}' if slots[-1] else 'no slot'}")
-    phrase = Phrase(f"{said} -> {right}", meaning, before, slot, after)
+    phrase = Phrase((said, right), meaning, before, slot, after)
     if slot:
         grammar.slotted[before[0]][before, after] = phrase
     else:
         grammar.whole[before] = phrase
 
 
+@_once_a_line
 def _meaning(written: str) -> Meaning:
     kind, colon, value = (part.strip() for part in written.partition(":"))
     match kind.lower(), value:
@@ -132,6 +137,12 @@ def _stroke(written: str) -> Stroke:
     return Stroke(key if is_character else _one_of(key, NAMED_KEYS, "key"), tuple(modifiers))
 
 
+@_once_a_line
+def _is_off(value: str) -> bool:
+    return value.lower() == OFF
+
+
+@_once_a_line
 def _unquoted(value: str) -> str:
     return typable(value[1:-1] if len(value) > 1 and value[0] == value[-1] == '"' else value)
 

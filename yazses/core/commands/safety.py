@@ -13,6 +13,8 @@ from yazses.core.commands.grammar import Grammar
 DEEPEST = 8
 LONGEST_COMMAND = 200
 """In words. The patterns look no further, which keeps a long dictation cheap."""
+_LONG_WORD = re.compile(r"(?<!\S)(\S{100})\S+(\S{100})")
+"""Patterns see only its ends: their time can grow with the square of a word's length."""
 _OPERATOR = re.compile(r"[;&|()]+|\$")
 _SUBSTITUTION = re.compile(r"`([^`]*)`|\$\(([^()]*)\)")
 
@@ -26,7 +28,8 @@ def is_destructive(line: str, grammar: Grammar, depth: int = 0) -> bool:
         if any(is_destructive(each, grammar, depth + 1) for each in inner):
             return True
     for command in _commands(_split(line)):
-        if any(pattern.match(command) for pattern in grammar.patterns["destructive"].values()):
+        short = _LONG_WORD.sub(r"\1\2", command)
+        if any(pattern.match(short) for pattern in grammar.patterns["destructive"].values()):
             return True
         for wrapper in grammar.patterns["wrappers"].values():
             wrapped = wrapper.match(command)
