@@ -1,0 +1,195 @@
+"""The daemon's real parts in this process, on a clock that tests turn, among fake devices.
+
+A word is a number: it is spoken as that constant level, and recognised as `w7`.
+"""
+
+import asyncio
+import contextlib
+import selectors
+from unittest import mock
+
+import anyio
+import anyio.lowlevel
+import numpy as np
+
+from yazses.core.actions import Target
+from yazses.core.evidence import Reading
+from yazses.core.faults import Fault, YazsesError
+from yazses.daemon import asker, capture, coordinator
+from yazses.desktop.keyboard import Sent
+from yazses.speech import stream
+from yazses.speech.audio import FRAME, RATE
+
+LEVELS = 1024
+
+
+class Clock(selectors.DefaultSelector):
+    """Where a loop would wait, time jumps, or the loop stops."""
+
+    def __init__(self):
+        super().__init__()
+        self.now = self._until = 0.0
+        self.loop = asyncio.SelectorEventLoop(self)
+        self.loop.time = lambda: self.now
+
+    def run(self, seconds=0.0):
+        self._until = self.now + seconds
+        self.loop.run_forever()
+
+    def select(self, timeout=None):
+        if timeout is None or self.now + timeout > self._until:
+            self.now = self._until
+            self.loop.stop()
+        else:
+            self.now += timeout
+        return []
+
+
+class Microphone:
+    plugged, on_block = True, None
+
+    def check(self):
+        if not self.plugged:
+            raise YazsesError(Fault.NO_MICROPHONE)
+
+    def open(self, on_block):
+        self.check()
+        assert not self.on_block, "opened twice"
+        self.on_block = on_block
+        return RATE
+
+    def close(self):
+        self.on_block = None
+
+    def hear(self, word, frames):
+        if self.on_block and self.plugged:
+            self.on_block(np.full((1, frames * FRAME), word / LEVELS, np.float32))
+
+    def unplug(self):
+        self.plugged = False
+        if self.on_block:
+            self.on_block(None)
+
+    async def run(self):
+        while True:
+            await anyio.sleep(4 * FRAME / RATE)
+            self.hear(0, frames=4)
+
+
+class Detector:
+    VOICE = 1.0
+
+    def score(self, audio):
+        return [self.VOICE if level else 0.0 for level in audio[::FRAME]]
+
+
+class Recognizer:
+    def __init__(self):
+        self.readings, self.may_finish = 0, asyncio.Event()
+        self.may_finish.set()
+
+    def read(self, audio, hint, interrupt):
+        self.readings += 1
+        levels = dict.fromkeys(round(level * LEVELS) for level in audio[::FRAME])
+        return Reading(" ".join(f"w{word}" for word in levels if word))
+
+
+class Desk:
+    sees_focus = sees_keys = True
+    typed = ""
+
+    async def call(self, action):
+        await anyio.sleep(0.01)
+        return action(self)
+
+    async def focus(self):
+        return await self.call(lambda _: Target(1))
+
+    def send(self, strokes, target):
+        self.typed += "".join(stroke.key for stroke in strokes)
+        return Sent(len(strokes))
+
+
+class Mouth:
+    works, questions, _stop = True, 0, None
+
+    @property
+    def sounding(self):
+        return bool(self._stop and not self._stop.is_set())
+
+    async def prepare(self, fixed):
+        await anyio.lowlevel.checkpoint()
+        return fixed
+
+    def unload(self):
+        pass
+
+    async def speak(self, label, text, stop, on_sound):
+        await anyio.lowlevel.checkpoint()
+        if not self.works:
+            raise YazsesError(Fault.NO_SPEAKER)
+        assert not self.sounding, "two voices at once"
+        if not stop.is_set():
+            self._stop, self.questions = stop, self.questions + bool(label)
+            on_sound()
+        try:
+            with anyio.move_on_after(0.5):
+                while not stop.is_set():  # noqa: ASYNC110  It is a thread's event.
+                    await anyio.sleep(0.02)
+        finally:
+            stop.set()
+
+
+class Simulation:
+    def __init__(self, settings):
+        self.clock, self.recognizer = Clock(), Recognizer()
+        self.microphone, self.desk, self.mouth = Microphone(), Desk(), Mouth()
+        self._tasks, self._patches = [], contextlib.ExitStack()
+        for owner, name, fake in (
+            (capture, "Microphone", lambda _: self.microphone),
+            (stream, "VoiceDetector", Detector),
+            (coordinator, "Desk", self._attach_desk),
+            (asker, "Mouth", lambda _: self.mouth),
+            (anyio.to_thread, "run_sync", self._instead_of_a_thread),
+        ):
+            self._patches.enter_context(mock.patch.object(owner, name, fake))
+        self.start(self._serve(settings))
+        self.run()
+
+    def start(self, coroutine):
+        """It begins at the next `run`, in the same turn of the loop as all others."""
+        self._tasks.append(task := self.clock.loop.create_task(coroutine))
+        return task
+
+    def run(self, seconds=0.0):
+        self.clock.run(seconds)
+        for task in [task for task in self._tasks if task.done()]:
+            self._tasks.remove(task)
+            task.result()
+
+    def close(self):
+        with self._patches, contextlib.closing(self.clock.loop):
+            self.recognizer.may_finish.set()
+            for task in self._tasks:
+                task.cancel()
+            self.clock.run(1)
+
+    async def _serve(self, settings):
+        async with anyio.create_task_group() as tasks:
+            self.parts = coordinator.Coordinator(settings, tasks)
+            self.parts.listener.recognizer = self.recognizer
+            self.asker = asker.Asker(settings, self.parts)
+            tasks.start_soon(self.parts.capture.run)
+            tasks.start_soon(self.microphone.run)
+
+    def _attach_desk(self, settings, feedback, on_input):
+        self.on_input = on_input
+        return self.desk
+
+    async def _instead_of_a_thread(self, function, *arguments, abandon_on_cancel=False, **_):
+        await anyio.lowlevel.checkpoint()
+        with anyio.CancelScope(shield=not abandon_on_cancel):
+            if function == self.recognizer.read:
+                await self.recognizer.may_finish.wait()
+            await anyio.lowlevel.checkpoint()
+            return function(*arguments)

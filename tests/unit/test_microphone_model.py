@@ -1,0 +1,219 @@
+"""Keys, speech, questions, hang-ups, lost devices and slow results, in any order.
+
+The coordinator, capture, recognition, dictations, typist and asker are the real ones.
+"""
+
+from collections import Counter, defaultdict
+from itertools import count
+
+import anyio
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from tests.rig.simulation import Simulation
+from yazses import wire
+from yazses.config import schema
+from yazses.core.faults import Fault, YazsesError, ungrouped
+from yazses.core.microphone import terms as mic
+from yazses.core.microphone.machine import SHORTCUT_S
+from yazses.daemon import rulebook
+from yazses.desktop.keyboard import Input
+
+PER_HOUR = 4
+pauses = st.sampled_from([0.7, 0.35, None, 0, 0.05, 2])
+"""After an event. With None, the next comes in the same turn of the loop."""
+reached = Counter()
+
+
+class Microphone(RuleBasedStateMachine):
+    world = None
+
+    @initialize(by_hold_only=st.booleans(), latch=st.booleans())
+    def start(self, by_hold_only, latch):
+        self.world = Simulation(
+            schema.Settings(
+                mcp=schema.Mcp(True, PER_HOUR, by_hold_only),
+                hotkey=schema.Hotkey(latch=latch),
+                feedback=schema.Feedback(cues=False, notifications=False),
+            )
+        )
+        self.parts, self.words, self.calls = self.world.parts, count(1), []
+        self.said = defaultdict(list)  # By clip.
+        self.dictations, self.finished = set(), []  # Clips.
+        self.answers, self.refusals = [], []
+
+    def happens(self, event, pause, finishes=lambda hold: False):
+        """`finishes` says whether, by the manual, the event ends that hold with its words meant."""
+
+        async def now():
+            before = self.parts.state
+            if isinstance(before, mic.Holding) and finishes(before):
+                self.finished.append(before.clip)
+            event()
+            unasked = isinstance(before, mic.Idle) or before == mic.Speaking(question=False)
+            if unasked and self.parts.holding:
+                self.dictations.add(self.parts.state.clip)
+
+        self.world.start(now())
+        self.pause(pause)
+
+    def key(self, which, pause, finishes=lambda hold: False):
+        self.happens(lambda: self.world.on_input(which), pause, finishes)
+
+    @rule(pause=pauses)
+    def pause(self, pause):
+        if pause is not None:
+            self.world.run(pause)
+
+    @rule(pause=pauses)
+    def press(self, pause):
+        self.key(Input.HOTKEY_DOWN, pause, lambda hold: hold.grip is not mic.Grip.KEY)
+
+    @rule(pause=pauses)
+    def release(self, pause):
+        def was_held(hold):
+            return hold.grip is mic.Grip.KEY and anyio.current_time() - hold.since >= SHORTCUT_S
+
+        self.key(Input.HOTKEY_UP, pause, was_held)
+
+    @rule(pause=pauses)
+    def hold_and_speak(self, pause):
+        self.press(0.35)
+        self.speak(0.05)
+        self.release(pause)
+
+    @rule(which=st.sampled_from([Input.SHIFT, Input.OTHER]), pause=pauses)
+    def another_key(self, which, pause):
+        self.key(which, pause)
+
+    @rule(action=st.sampled_from(["start", "stop", "toggle", "cancel"]), pause=pauses)
+    def record(self, action, pause):
+        stops = action in ("stop", "toggle")
+        self.happens(lambda: self.parts.record(action), pause, lambda _: stops)
+
+    @rule(pause=pauses)
+    def speak(self, pause):
+        self.world.run()
+        if (clip := getattr(self.parts.state, "clip", None)) and self.world.microphone.plugged:
+            assert self.world.microphone.on_block, "a clip is open, but not the microphone"
+            self.world.microphone.hear(word := next(self.words), frames=12)
+            self.said[clip].append(f"w{word}")
+        self.world.run(pause or 0)
+
+    @rule(back_after=st.sampled_from([0, 3, None]))
+    def lose_the_device(self, back_after):
+        self.world.run()
+        self.happens(self.world.microphone.unplug, back_after or 0, lambda _: True)
+        self.world.microphone.plugged = back_after is not None
+
+    @precondition(lambda self: not self.world.microphone.plugged)
+    @rule()
+    def find_the_device(self):
+        self.world.microphone.plugged = True
+
+    @rule(slow=st.booleans())
+    def decode(self, slow):
+        gate = self.world.recognizer.may_finish
+        gate.clear() if slow else gate.set()
+
+    @rule(kind=st.sampled_from(["ask", "say", "no speaker"]), pause=pauses)
+    def call(self, kind, pause):
+        async def ignore(_update):
+            pass
+
+        async def call():
+            try:
+                with anyio.CancelScope() as scope:
+                    self.calls.append(scope)
+                    if kind == "say":
+                        await self.world.asker.say("Done.")
+                    else:
+                        answer = await self.world.asker.ask(wire.Ask("Why?", 3), ignore)
+                        self.answers += answer.text.split()
+            except* YazsesError as errors:
+                self.refusals.append(ungrouped(errors).fault)
+            self.calls.remove(scope)
+
+        self.world.mouth.works = kind != "no speaker"
+        self.world.start(call())
+        self.pause(pause)
+
+    @rule(held=st.booleans(), pause=pauses)
+    def ask_and_answer(self, held, pause):
+        self.call("ask", 0.7)
+        self.hold_and_speak(pause) if held else self.speak(pause)
+
+    @precondition(lambda self: self.calls)
+    @rule(pause=pauses)
+    def hang_up(self, pause):
+        self.happens(self.calls[0].cancel, pause)
+
+    def words_of(self, clips):
+        return [word for clip in clips for word in self.said[clip]]
+
+    @property
+    def owed(self):
+        return self.words_of(clip for clip in self.finished if clip in self.dictations)
+
+    @invariant()
+    def only_finished_dictations_are_typed_and_in_order(self):
+        typed = self.world.desk.typed.replace(" ", "")
+        assert "".join(self.owed).startswith(typed)
+
+    @invariant()
+    def no_dictation_reaches_an_agent(self):
+        assert not set(self.answers) & set(self.words_of(self.dictations))
+
+    @invariant()
+    def the_voice_is_silent_while_a_clip_is_open(self):
+        assert not (self.world.mouth.sounding and getattr(self.parts.state, "clip", None))
+
+    def teardown(self):
+        if self.world:
+            try:
+                self.come_to_rest()
+            finally:
+                self.world.close()
+
+    def come_to_rest(self):
+        """The user lets go, and nobody does anything more."""
+        self.world.run()
+        self.find_the_device()
+        self.decode(slow=False)
+        self.release(1)
+        if self.parts.holding:
+            self.record("stop", 0)
+        self.world.run(6)
+        assert isinstance(self.parts.state, mic.Idle) and not self.world.microphone.on_block
+        assert not self.calls and not self.parts.dictations.pending
+        assert self.world.desk.typed.replace(" ", "") == "".join(self.owed)
+        kept = " ".join(each.text for each in self.parts.dictations._history).split()
+        assert not set(kept) & set(self.answers)
+        reached.update(typed=len(self.owed), answered=len(self.answers))
+        reached.update(self.refusals)
+
+        for _ in range(PER_HOUR + 1):  # What is left of the budget is exactly what made no sound.
+            self.call("ask", 0.2)
+            self.record("cancel", 0.5)
+        assert (self.world.mouth.questions, self.refusals[-1]) == (PER_HOUR, Fault.BUDGET_SPENT)
+
+
+@pytest.fixture
+def rules_read_once(home, monkeypatch):
+    rules = rulebook.load_rules(schema.Settings(), pytest.fail)
+    monkeypatch.setattr(rulebook, "load_rules", lambda *_: rules)
+    monkeypatch.setattr(rulebook, "fingerprint", list)
+
+
+def test_the_microphone_closes_and_every_word_goes_where_it_was_meant(rules_read_once):
+    run_state_machine_as_test(Microphone, settings=settings(stateful_step_count=30))
+    assert all(reached[each] for each in ("typed", "answered", Fault.BUSY, Fault.INTERRUPTED))
