@@ -10,12 +10,14 @@ import msgspec
 from msgspec import UNSET
 
 from yazses.core.faults import Fault, YazsesError
+from yazses.core.nesting import shallow
 
 from . import listing, protocol, results
 from .call import Call
 from .protocol import Incoming, Json, Peer, ProtocolError
 
 MOST_CALLS = 64
+MOST_BATCHED = 256
 CACHING = {"ttlMs": 5000, "cacheScope": "private"}
 
 Respond = Callable[[Json | None], None]
@@ -32,12 +34,13 @@ class Server:
 
     def receive(self, line: bytes) -> None:
         try:
-            message = msgspec.json.decode(line)
-        except (ValueError, RecursionError):
+            message = msgspec.json.decode(shallow(line))
+        except ValueError:
             self.send(_error(None, ProtocolError(*protocol.PARSE_ERROR)))
             return
         revision = self._greeted and self._greeted.protocol_version
-        if isinstance(message, list) and message and revision == protocol.BATCHING_REVISION:
+        is_batch = isinstance(message, list) and 0 < len(message) <= MOST_BATCHED
+        if is_batch and revision == protocol.BATCHING_REVISION:
             respond = self._gather(len(message))
             for each in message:
                 self._route(each, respond)

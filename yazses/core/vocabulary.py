@@ -15,6 +15,8 @@ MOST_SUGGESTED = 8
 LONGEST_RUN = 4
 """Words that one term may have been heard as."""
 LONGEST_TERM = 80
+TERMS_AT_ONCE = 2000
+"""Each is compared with hundreds of runs, so all at once could take a gigabyte."""
 
 _SOUNDS = [
     (re.compile(spelling), sound)
@@ -48,8 +50,11 @@ class Vocabulary:
             return []
         # Among all the runs of three or four words, some resemble a term by chance.
         handicaps = [8 * max(0, length - 2) for length in runs.values()]
-        likeness = process.cdist(self._sounds, list(runs), scorer=fuzz.ratio) - handicaps
-        scores = likeness.max(axis=1)
+        scores: list[float] = []
+        for start in range(0, len(self._sounds), TERMS_AT_ONCE):
+            some = self._sounds[start : start + TERMS_AT_ONCE]
+            likeness = process.cdist(some, list(runs), scorer=fuzz.ratio) - handicaps
+            scores.extend(likeness.max(axis=1))
         margins = [
             (score - _near_enough(sound), term)
             for score, sound, term in zip(scores, self._sounds, self.terms, strict=True)

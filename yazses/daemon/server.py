@@ -16,10 +16,13 @@ from anyio.abc import SocketAttribute, SocketStream
 from yazses import wire
 from yazses.client import peer_uid
 from yazses.core.faults import Fault, YazsesError, ungrouped
+from yazses.core.nesting import shallow
 
 log = logging.getLogger(__name__)
 
 MAX_CLIENTS = 256
+MOST_LINGERING = 32
+LINGER_S = 5
 
 Update = Callable[[object], Awaitable[None]]
 Handler = Callable[[Any, Update], Awaitable[object]]
@@ -58,6 +61,10 @@ class Server:
             return
         if self._clients > MAX_CLIENTS:
             await _send(stream, _failure(None, YazsesError(Fault.TOO_MANY_CLIENTS)))
+            # A client that finds us gone before it has written never reads why.
+            if self._clients <= MAX_CLIENTS + MOST_LINGERING:
+                with anyio.move_on_after(LINGER_S), contextlib.suppress(anyio.EndOfStream):
+                    await stream.receive()
             return
         async for line in _lines(stream):
             if reply := await self._answer(line, stream):
@@ -73,6 +80,8 @@ class Server:
             tasks.start_soon(_cancel_at_hang_up, stream, tasks.cancel_scope)
             reply = await self._dispatch(request, stream)
             tasks.cancel_scope.cancel()
+        if not reply and request.method in self._methods:
+            log.info("%s was cancelled: its client hung up", request.method)
         return None if request.id is msgspec.UNSET else reply
 
     async def _dispatch(self, request: wire.Request, stream: SocketStream) -> wire.Message:
@@ -106,10 +115,11 @@ def parse_request(line: bytes | None) -> wire.Request:
     if line is None:
         raise YazsesError(Fault.LINE_TOO_LONG)
     try:
-        return msgspec.json.decode(msgspec.json.decode(line, type=msgspec.Raw), type=wire.Request)
+        well_formed = msgspec.json.decode(shallow(line), type=msgspec.Raw)
+        return msgspec.json.decode(well_formed, type=wire.Request)
     except msgspec.ValidationError as error:
         raise YazsesError(Fault.INVALID_REQUEST) from error
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise YazsesError(Fault.PARSE_ERROR) from error
 
 
@@ -117,7 +127,7 @@ def parse_call(request: wire.Request, kind: type[wire.Call]) -> wire.Call:
     params = bytes(request.params)
     try:
         return msgspec.json.decode(b"{}" if params in (b"null", b"[]") else params, type=kind)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise YazsesError(Fault.INVALID_PARAMS) from error
 
 
