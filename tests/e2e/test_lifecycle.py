@@ -1,4 +1,4 @@
-"""The daemon starts anywhere, outlives its devices, and stops without losing a word."""
+"""The daemon starts anywhere, and stops without losing a word."""
 
 import json
 import select
@@ -6,14 +6,11 @@ import socket
 
 import psutil
 
+from tests.rig.dictating import missing
 from tests.rig.processes import wait_until
 from tests.rig.speech import spoken, words
 
 SAID = "Then write down what changed."
-
-
-def missing(desktop):
-    return {notice.fault for notice in desktop.client.status().missing}
 
 
 def test_start_restart_and_stop(own):
@@ -34,6 +31,16 @@ def test_start_restart_and_stop(own):
         assert own.yazses("stop").returncode == 0
     assert not own.socket.exists()
     assert "yazses start" in own.yazses("status").stderr
+
+
+def test_the_daemon_imports_nothing_from_the_working_folder(bare, monkeypatch):
+    (bare.root / "msgspec.py").write_text("open('ran', 'w')")
+    monkeypatch.chdir(bare.root)
+    try:
+        assert bare.yazses("start").returncode == 0
+    finally:
+        bare.yazses("stop")
+    assert not (bare.root / "ran").exists()
 
 
 def test_a_failed_start_says_why(bare):
@@ -73,34 +80,3 @@ def test_it_starts_with_nothing_and_picks_the_desktop_up(bare):
     wait_until(lambda: "no_microphone" not in missing(bare), "the microphone")
     assert "ready" in bare.yazses("start").stderr  # It hands over DISPLAY.
     assert words(bare.dictate(SAID)) == words(SAID)
-
-
-def test_the_sound_server_restarts_in_mid_hold(own):
-    recording = spoken(SAID)
-    own.start_daemon().press()
-    own.sound.say(recording)
-    own.sound.server.kill()
-    own.notifications.wait_for("microphone stopped")
-    own.release()
-    assert words(own.typed()) == words(SAID)
-
-    own.sound.stop()
-    own.sound.up()
-    wait_until(lambda: not missing(own), "the microphone")
-    assert words(own.dictate(SAID)) == words(SAID) * 2
-
-
-def test_the_display_restarts_in_mid_hold(own):
-    recording = spoken(SAID)
-    own.start_daemon().press()
-    own.sound.say(recording)
-    own.screen.stop()
-    own.wait_for_state("idle")
-    assert words(own.client.last().text) == words(SAID)
-    assert missing(own)
-
-    own.screen.up()
-    own.terminal = own.screen.terminal()
-    wait_until(lambda: not missing(own), "the display")
-    assert words(own.dictate(SAID)) == words(SAID)
-    assert "Traceback" not in own.daemon_output()

@@ -90,13 +90,16 @@ class Capture:
 
         resampler = Resampler(await to_thread.run_sync(self._microphone.open, on_block))
         self._set_open(True)
+        due = anyio.current_time() + STALLED_S
         try:
             while self._wanted:
                 block = None
-                with anyio.move_on_after(STALLED_S):
+                with anyio.CancelScope(deadline=due):
                     block = await blocks.get()
-                if block is None:
+                # After this process was stopped a block is waiting, but sound is missing.
+                if block is None or anyio.current_time() > due:
                     raise YazsesError(Fault.MICROPHONE_LOST)
+                due = anyio.current_time() + STALLED_S
                 self._feedback.has("microphone")
                 self._deliver(resampler.convert(block))
         finally:

@@ -1,7 +1,10 @@
 """The daemon's log. Heard words may appear at DEBUG, and at no other level."""
 
+import errno
 import logging
 import os
+import sys
+from collections.abc import Callable
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 
@@ -12,6 +15,20 @@ OLD_FILES = 3
 
 
 class _PrivateFile(RotatingFileHandler):
+    on_full_disk: Callable[[], object] | None = None
+    _is_full = _was_full = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._was_full, self._is_full = self._is_full, False
+        super().emit(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        no_room = getattr(sys.exception(), "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        if no_room and self.on_full_disk:
+            self._is_full = True
+            if not self._was_full:
+                self.on_full_disk()
+
     def _open(self) -> TextIOWrapper:
         stream = super()._open()
         os.fchmod(stream.fileno(), 0o600)
@@ -28,3 +45,10 @@ def start_logging(level: str) -> None:
     )
     logging.getLogger("yazses").setLevel(level.upper())
     logging.raiseExceptions = False  # A full disk must not stop dictation.
+
+
+def when_the_disk_fills(tell: Callable[[], object] | None) -> None:
+    """`tell` is called, on any thread, once each time that the log runs out of room."""
+    for handler in logging.getLogger().handlers:
+        if isinstance(handler, _PrivateFile):
+            handler.on_full_disk = tell
