@@ -54,6 +54,11 @@ install_python() {
     fi
 }
 
+# Most tests wait on sound in real time. A file's tests share a daemon, so they stay together, and
+# in their own order the long files come first.
+# shellcheck disable=SC2034
+SIDE_BY_SIDE=(-n 3 --dist loadfile --no-loadscope-reorder)
+
 install_for_tests() {
     local packages
     mapfile -t packages < <(cat tests/packages/*.txt)

@@ -83,6 +83,7 @@ class Desktop:
         """Hold the key until the moment of the cue."""
         self.screen.key_down(key)
         time.sleep(0.35)
+        wait_until(lambda: self.client.status().microphone_open, self.daemon_output)
 
     def release(self, key=HOTKEY):
         return self.screen.key_up(key)

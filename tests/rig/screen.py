@@ -1,9 +1,11 @@
 """A private Xvfb with terminals, and a keyboard that stands for the user's."""
 
 import contextlib
+import socket
 import subprocess
 import sys
 import time
+import weakref
 from itertools import count
 from pathlib import Path
 
@@ -48,8 +50,8 @@ class Screen(Programs):
     def up(self):
         """Start the server; after the first time, on the same display number."""
         options = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "800x600x24"]
-        same = [self.env["DISPLAY"]] if "DISPLAY" in self.env else []
-        self.server = self.start("Xvfb", *same, *options, stdout=subprocess.PIPE)
+        number = self.env.get("DISPLAY") or self._reserve_a_number()
+        self.server = self.start("Xvfb", number, *options, stdout=subprocess.PIPE)
         with self.server.stdout as pipe:
             self.env["DISPLAY"] = f":{int(pipe.readline())}"
         self.display = Display(self.env["DISPLAY"])
@@ -96,6 +98,16 @@ class Screen(Programs):
 
     def set_layout(self, *arguments):
         self.run("setxkbmap", *arguments)
+
+    def _reserve_a_number(self):
+        """Left to Xvfb, another rig could take it during a restart, and get our daemon's keys."""
+        weakref.finalize(self, (claim := socket.socket(socket.AF_UNIX)).close)
+        for number in range(1000, 2000):
+            with contextlib.suppress(OSError):
+                if not Path(f"/tmp/.X11-unix/X{number}").exists():
+                    claim.bind(f"\0yazses-rig-display-{number}")
+                    return f":{number}"
+        raise OSError("no display number is free")
 
     def _keycode(self, name):
         """By the American layout, as a physical key would be."""
