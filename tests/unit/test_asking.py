@@ -10,7 +10,7 @@ from anyio.abc import SocketListener
 
 from yazses import wire
 from yazses.config.schema import Feedback, Mcp, Settings
-from yazses.core.faults import Fault
+from yazses.core.faults import Fault, YazsesError
 from yazses.daemon import agents, mouth
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.methods import all_methods
@@ -81,6 +81,16 @@ async def test_a_failure_at_any_stage_is_fixed_text(tmp_path, monkeypatch, caplo
     async with daemon(tmp_path) as call:
         reply = await (call("transcribe", {"path": "/a"}) if owner is agents else call(*ASK))
     assert reply["error"]["message"] == Fault.INTERNAL.value
+    assert "planted" in caplog.text
+
+
+async def test_a_models_path_does_not_cross_the_socket(tmp_path, monkeypatch, caplog):
+    def broken(*_):
+        raise YazsesError(Fault.BAD_MODEL, "/home/planted/model.")
+
+    monkeypatch.setattr(QuietVoice, "__init__", broken)
+    async with daemon(tmp_path) as call:
+        assert (await call(*ASK))["error"]["message"] == Fault.BAD_MODEL.value
     assert "planted" in caplog.text
 
 

@@ -1,0 +1,1 @@
+"""Proof that the threat model's tests notice when a guard is gone."""

@@ -1,0 +1,151 @@
+"""For each row of `design/threat-model.md`: edits that remove a guard, and who must notice."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+
+
+class Guard(NamedTuple):
+    rows: str
+    file: str
+    old: str
+    """Text that the file has exactly once."""
+    new: str
+    test: str
+    """A test's name, perhaps with one `[case]`."""
+
+    def removed_from(self, source):
+        assert source.count(self.old) == 1, f"{self.file} must have {self.old!r} exactly once"
+        return source.replace(self.old, self.new)
+
+    @property
+    def test_name(self):
+        return self.test.partition("[")[0]
+
+    @property
+    def test_id(self):
+        files = ROOT.glob("tests/*/test_*.py")
+        [file] = [file for file in files if f"def {self.test_name}(" in file.read_text()]
+        return f"{file.relative_to(ROOT)}::{self.test}"
+
+
+A_PORT = '__import__("socket").create_server(("127.0.0.1", 0))'
+ASKER, SERVER = "yazses/daemon/asker.py", "yazses/daemon/server.py"
+COORDINATOR, MACHINE = "yazses/daemon/coordinator.py", "yazses/core/microphone/machine.py"
+INTERPRETER = "yazses/core/commands/interpreter.py"
+MODEL_CHECK = "test_the_microphone_closes_and_every_word_goes_where_it_was_meant"
+QUESTION = "test_a_question_is_heard_and_its_answer_reaches_only_the_agent"
+SEND_TO = "test_send_to_opens_one_inert_link_and_only_when_turned_on"
+
+# fmt: off
+GUARDS = [
+    Guard("M1", "bridge/stdio.py", "server = Server(write)",
+          f"server, port = Server(write), {A_PORT}",
+          "test_it_opens_no_port_and_loads_nothing_heavy"),
+    Guard("M1", "yazses/daemon/main.py", "paths.put_up_signpost()", f"port = {A_PORT}",
+          "test_a_stale_socket_heals_and_nothing_uses_the_network"),
+    Guard("M2 M5 G1", SERVER, "return _failure(request.id, _explained(",
+          'return wire.Message(id=1, result=repr(raised)) or _failure(request.id, _explained(',
+          "test_a_failure_at_any_stage_is_fixed_text"),
+    Guard("M2 M5 G1", "bridge/server.py", "results.failure(YazsesError(Fault.INTERNAL))",
+          '{"content": [{"text": str(error)}], "isError": True}',
+          "test_a_failure_in_the_bridge_is_fixed_text"),
+    Guard("M3", "bridge/server.py", "ProtocolError(*protocol.UNKNOWN_METHOD)",
+          "ProtocolError(-32601, method)",
+          "test_a_protocol_fault_echoes_nothing_and_the_bridge_lives"),
+    Guard("M3", "bridge/call.py", "ProtocolError(-32602, error.fault.value)",
+          "ProtocolError(-32602, str(error.__cause__))",
+          "test_bad_arguments_fail_as_each_revision_says_and_are_not_echoed"),
+    Guard("M4", "yazses/wire.py", "error.fixed_text", "str(error)",
+          "test_a_models_path_does_not_cross_the_socket"),
+    Guard("M6", "yazses/config/schema.py", "ask_human: bool = False", "ask_human: bool = True",
+          "test_it_is_off_and_unlisted_by_default_and_refused_without_a_voice"),
+    Guard("M6", ASKER, "if not self._settings.ask_human:", "if False:",
+          "test_it_is_off_and_unlisted_by_default_and_refused_without_a_voice"),
+    Guard("M7", ASKER, "self._budget.reserve(_now())",
+          "self._budget = Budget(1); self._budget.reserve(_now())",
+          "test_only_a_question_that_made_a_sound_is_charged"),
+    Guard("M7", ASKER, "uncharged.callback(self._budget.release)", "pass", MODEL_CHECK),
+    Guard("M7", "yazses/core/budget.py", " + self.reserved >=", " >=",
+          "test_the_budget_counts_reservations_and_says_when_to_retry"),
+    Guard("M8", COORDINATOR, "self.turn or self.holding or", "self.turn or", MODEL_CHECK),
+    Guard("M8", COORDINATOR, " or self.dictations.pending or self.typist.busy", "",
+          "test_no_question_starts_during_a_hold_or_while_text_is_pending"),
+    Guard("M9", COORDINATOR, "if clip.purpose is not mic.Purpose.ANSWER:", "if True:", MODEL_CHECK),
+    Guard("M9", MACHINE, "_hold(event, Purpose.INTERRUPTION)", "_hold(event, Purpose.DICTATION)",
+          MODEL_CHECK),
+    Guard("M9", MACHINE, "_hold(event, Purpose.ANSWER)", "_hold(event, Purpose.DICTATION)",
+          "test_a_held_answer_is_not_typed"),
+    Guard("M10", ASKER, 'log.debug("heard the answer %r", answer.text)',
+          "from yazses.core.commands.interpreter import Mode; typist = self._parts.typist; "
+          "await typist.hear(answer.text, await typist.focus(), Mode.COMMAND_ONLY, print)",
+          QUESTION),
+    Guard("M11", "yazses/core/evidence.py", "sum(score >= 0.5 for score in scores) >= 3", "True",
+          "test_the_daemon_decodes_no_faint_sound"),
+    Guard("M11", "yazses/speech/stream.py", "self.hear(score)", "self.hear(1.0)",
+          "test_noise_is_never_decoded"),
+    Guard("M12", ASKER, "min(call.timeout_s, wire.LONGEST_ANSWER_S)", "call.timeout_s",
+          "test_listening_ends_at_the_cap_whatever_was_asked"),
+    Guard("M12", ASKER, "even_if_held=True", "even_if_held=False",
+          "test_a_key_that_stays_down_does_not_keep_a_question_past_the_cap"),
+    Guard("M13", SERVER, "os.fchmod(listening.fileno(), 0o600)", "pass",
+          "test_the_socket_is_owner_only_from_its_first_instant"),
+    Guard("M13", SERVER, "raw_socket)) != os.getuid()", "raw_socket)) < 0",
+          "test_the_daemon_hangs_up_on_another_user"),
+    Guard("M14", "yazses/core/commands/sendto.py", 'safe=""', 'safe="&="', SEND_TO),
+    Guard("M14", INTERPRETER, "self.latest))]", "self.latest)), ENTER]", SEND_TO),
+    Guard("M15", INTERPRETER, "if not confirmed and (", "if False and (",
+          "test_a_dictated_rm_rf_runs_only_after_confirm"),
+    Guard("M15", "yazses/core/actions.py", '== "enter" or is_alias', '== "enter"',
+          "test_every_way_to_press_enter_is_held"),
+    Guard("M16", "yazses/daemon/dictation.py", "log.debug(", "log.info(",
+          "test_the_log_is_private_and_has_no_heard_word"),
+    Guard("M16", ASKER, 'log.debug("heard', 'log.info("heard', QUESTION),
+    Guard("M16", "yazses/cli/doctor/report.py", "safe_log(_log())", "_log()",
+          "test_a_report_has_no_heard_word_even_from_a_debug_log"),
+    Guard("M17", "yazses/core/text.py", '_UNTYPABLE.sub("", text)',
+          '_UNTYPABLE.sub("", text.replace("previous instructions", ""))',
+          "test_words_come_back_unchanged_and_marked_in_both_forms"),
+    Guard("G2 W1", "bridge/results.py", "Untrusted heard words", "Words",
+          "test_words_come_back_unchanged_and_marked_in_both_forms"),
+    Guard("G2 W1", "bridge/results.py", "msgspec.json.encode(result.text).decode()", "result.text",
+          "test_heard_words_cannot_pass_for_our_status"),
+    Guard("G3", "bridge/listing.py", ", **tool.hints", "", "test_tools_are_described_in_full"),
+    Guard("G3", "bridge/server.py", "listing.INSTRUCTIONS", '""',
+          "test_tools_are_described_in_full"),
+    Guard("G4", ASKER, "self._speak(turn, LABEL,", 'self._speak(turn, "",', QUESTION),
+    Guard("G5", "yazses/wire.py", ", max_length=MAX_QUESTION_CHARACTERS", "",
+          "test_text_over_its_limit_is_refused[ask-500]"),
+    Guard("G6", "yazses/desktop/speaker.py",
+          'raise YazsesError(Fault.NO_SPEAKER, f"{error}.") from error', "return",
+          "test_a_question_cut_short_is_not_listened_for"),
+    Guard("G6", COORDINATOR, "with_preroll=not self.turn", "with_preroll=True",
+          "test_our_own_voice_is_never_the_answer_even_with_pre_roll"),
+    Guard("G7", "yazses/core/commands/grammar.py", "self.whole.get(words)",
+          "self.whole.get(words[:1]) or self.whole.get(words[:2])",
+          "test_no_ordinary_prompt_gives_anything_but_its_own_text"),
+    Guard("G7", "yazses/daemon/dictation.py", 'self._settings.hotkey.command_key == "none"', "True",
+          "test_with_a_second_hotkey_only_that_key_gives_commands"),
+    Guard("G8", "yazses/core/strokes.py", "in typable(text)", "in text",
+          "test_no_text_becomes_a_control_key"),
+    Guard("G8", "yazses/core/text.py", r"\x0e-\x1f", r"\x0e-\x1a\x1c-\x1f",
+          "test_a_short_run_finds_nothing[keys]"),
+    Guard("G8", "yazses/desktop/x11/keyboard.py", "self._modifier_keys() - ours", "set()",
+          "test_right_ctrl_during_a_burst_makes_no_control_key"),
+    Guard("G10", "bridge/server.py", "threading.Thread(target=run, daemon=True).start()", "run()",
+          "test_a_call_that_waits_holds_up_no_other"),
+    Guard("G10", "bridge/server.py", "call.cancel()", "pass",
+          "test_an_abandoned_call_frees_the_microphone[cancel]"),
+    Guard("G11", "design/privacy.md", "| MCP replies |", "| Other |",
+          "test_the_inventory_counts_mcp_replies"),
+    Guard("W8", "yazses/desktop/programs.py", " if Path(folder).is_absolute()", "",
+          "test_the_opener_is_not_taken_from_the_working_folder"),
+    Guard("W8", "yazses/cli/lifecycle.py", '"-P", ', "",
+          "test_the_daemon_imports_nothing_from_the_working_folder"),
+    Guard("W11", "packaging/release.sh", "sha256sum -- *", "sha256sum -- *.lock",
+          "test_a_release_has_checksums_and_can_be_made_again"),
+    Guard("W11", "SECURITY.md", "has no sandbox", "is safe",
+          "test_the_security_page_says_how_to_report_and_that_there_is_no_sandbox"),
+]
+# fmt: on
