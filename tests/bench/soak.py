@@ -37,11 +37,13 @@ def dictate(desktop, text):
 
 
 def call(desktop, bridge, number):
-    """Of each ten, one is a question, one is refused, and the others are files."""
+    """Of each ten, one is a question, one is refused, three list models, and five are files."""
     recording, kind = spoken(SAID[0]), number % CALLS_A_BRIDGE
     if kind == 1:
         refused = bridge.call("transcribe", path=str(desktop.root / "missing.wav"))["isError"]
         return "calls refused, as meant" if refused else "calls lost"
+    if kind in (3, 5, 7):
+        return "calls lost" if bridge.call("list_models")["isError"] else "calls listed"
     if kind == 0:
         bridge.start_call("ask_human", question="Well?")
         desktop.wait_for_state("listening")
@@ -58,7 +60,8 @@ def measure(daemon):
     return {
         "MB, the daemon": daemon.memory_info().rss / 1e6,
         "MB, with its children": sum(each.memory_info().rss for each in family) / 1e6,
-        "threads": sum(each.num_threads() for each in family),
+        "threads, the daemon": daemon.num_threads(),
+        "threads, with its children": sum(each.num_threads() for each in family),
         "descriptors": sum(each.num_fds() for each in family),
     }
 

@@ -38,11 +38,13 @@ def daemon(arguments: Arguments) -> None:
     import logging
 
     from yazses.config.reader import load_settings
+    from yazses.daemon.heap import share_one_heap
     from yazses.daemon.logs import start_logging
 
     warnings: list[str] = []
     chosen = load_settings(warnings.append)
     instance.claim()
+    share_one_heap()
     start_logging(chosen.log.level)
     log = logging.getLogger("yazses")
     for warning in warnings:
