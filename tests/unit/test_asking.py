@@ -11,7 +11,7 @@ from anyio.abc import SocketListener
 from yazses import wire
 from yazses.config.schema import Feedback, Mcp, Settings
 from yazses.core.faults import Fault, YazsesError
-from yazses.daemon import agents, mouth
+from yazses.daemon import file_tools, mouth
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.methods import all_methods
 from yazses.daemon.server import Server, listen
@@ -73,13 +73,13 @@ async def daemon(tmp_path):
         (microphone.Microphone, "check"),
         (speaker, "play"),
         (Coordinator, "listen"),
-        (agents, "open_regular"),
+        (file_tools, "open_regular"),
     ],
 )
 async def test_a_failure_at_any_stage_is_fixed_text(tmp_path, monkeypatch, caplog, owner, stage):
     monkeypatch.setattr(owner, stage, fail)
     async with daemon(tmp_path) as call:
-        reply = await (call("transcribe", {"path": "/a"}) if owner is agents else call(*ASK))
+        reply = await (call("transcribe", {"path": "/a"}) if owner is file_tools else call(*ASK))
     assert reply["error"]["message"] == Fault.INTERNAL.value
     assert "planted" in caplog.text
 
