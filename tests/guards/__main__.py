@@ -36,7 +36,7 @@ def pytest(tree, *arguments):
 def is_noticed(guard, tree):
     whole = (file := tree / guard.file).read_text()
     file.write_text(guard.removed_from(whole))
-    status, failures = pytest(tree, "-x", guard.test_id)
+    status, failures = pytest(tree, "-x", "--hypothesis-profile=unshrunk", guard.test_id)
     file.write_text(whole)
     noticed = status == 1 and any(line.startswith("FAILED") for line in failures)
     why = "".join(failures[:1]).partition(" - ")[2][:100]

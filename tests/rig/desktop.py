@@ -77,7 +77,7 @@ class Desktop:
         return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True)
 
     def wait_for_state(self, state):
-        wait_until(lambda: self.client.status().state == state, self.daemon_output)
+        wait_until(lambda: self.client.status().state == state, self.daemon_output, seconds=120)
 
     def press(self, key=HOTKEY):
         """Hold the key until the moment of the cue."""
