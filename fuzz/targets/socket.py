@@ -13,6 +13,7 @@ import msgspec
 from yazses import tools, wire
 from yazses.core.faults import Fault
 from yazses.daemon.server import Server
+from yazses.jobs import calls
 
 wire.MAX_LINE_BYTES = 1500  # Within a fuzzer's reach.
 LAST = b'\n{"jsonrpc": "2.0", "id": "last", "method": "status"}\n'
@@ -54,7 +55,7 @@ async def handle(call, update):
     return wire.Done()
 
 
-SERVER = Server(dict.fromkeys(wire.Call.__subclasses__(), handle))
+SERVER = Server(dict.fromkeys(calls.Call.__subclasses__(), handle))
 
 
 def replies_to(packets):
