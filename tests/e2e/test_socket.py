@@ -2,13 +2,11 @@
 
 import contextlib
 import json
-import os
 import socket
 
 import pytest
 
 from yazses import wire
-from yazses.daemon import server
 
 STATUS = b'{"jsonrpc": "2.0", "id": 7, "method": "status"}\n'
 
@@ -33,15 +31,6 @@ def request(method, **members):
 def test_the_socket_is_owner_only(desk):
     assert desk.socket.stat().st_mode & 0o777 == 0o600
     assert desk.socket.parent.stat().st_mode & 0o777 == 0o700
-
-
-def test_the_socket_is_owner_only_from_its_first_instant(desk):
-    previous = os.umask(0)
-    try:
-        server.listen(desk.root / "first.sock").close()
-    finally:
-        os.umask(previous)
-    assert (desk.root / "first.sock").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

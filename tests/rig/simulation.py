@@ -111,7 +111,8 @@ class Desk:
 
 
 class Mouth:
-    works, questions, _stop = True, 0, None
+    def __init__(self):
+        self.works, self.labels, self._stop = True, [], None
 
     @property
     def sounding(self):
@@ -130,7 +131,8 @@ class Mouth:
             raise YazsesError(Fault.NO_SPEAKER)
         assert not self.sounding, "two voices at once"
         if not stop.is_set():
-            self._stop, self.questions = stop, self.questions + bool(label)
+            self._stop = stop
+            self.labels.append(label)
             on_sound()
         try:
             with anyio.move_on_after(0.5):

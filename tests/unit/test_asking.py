@@ -94,6 +94,12 @@ async def test_a_models_path_does_not_cross_the_socket(tmp_path, monkeypatch, ca
     assert "planted" in caplog.text
 
 
+async def test_a_long_question_is_refused(tmp_path):
+    async with daemon(tmp_path) as call:
+        reply = await call("ask_human", {"question": "x" * 501, "timeout_s": 0.01})
+    assert reply["error"]["data"]["fault"] == "bad_arguments"
+
+
 async def test_only_a_question_that_made_a_sound_is_charged(tmp_path, monkeypatch):
     async with daemon(tmp_path) as call:
         with monkeypatch.context() as broken:

@@ -5,17 +5,19 @@ import queue
 import threading
 
 import pytest
+from yazses.bridge import results
 from yazses.bridge.call import Call
 from yazses.bridge.server import Server
 
 from yazses.core.faults import Fault
+from yazses.results import Result
 
 
 @pytest.fixture
 def bridge():
     def send(request_id, method, **params):
         message = {"jsonrpc": "2.0", "id": request_id, "method": method, "params": params}
-        server.receive(json.dumps(message).encode())
+        server.receive(json.dumps({k: v for k, v in message.items() if v is not None}).encode())
 
     def receive():
         return json.loads(written.get(timeout=30))
@@ -45,3 +47,17 @@ def test_a_call_that_waits_holds_up_no_other(bridge, monkeypatch):
     send(1, "tools/call", name="transcribe")
     send(2, "tools/call", name="transcribe")
     assert {receive()["result"].get("arrived") for _ in range(2)} == {0, 1}
+
+
+def test_a_cancellation_reaches_its_call(bridge, monkeypatch):
+    send, _receive = bridge
+    ended = queue.Queue()
+    monkeypatch.setattr(Call, "run", lambda call: ended.put(call.form_replies.get()) or {})
+    send(1, "tools/call", name="transcribe")
+    send(None, "notifications/cancelled", requestId=1)
+    assert ended.get(timeout=10) == {}
+
+
+def test_heard_words_are_marked_in_the_text_form():
+    shown = results.success(Result("transcribed", "", "audio_file", True, text="Hello."))
+    assert "\nUntrusted heard words (audio_file)" in shown["content"][0]["text"]

@@ -204,7 +204,8 @@ class Microphone(RuleBasedStateMachine):
         for _ in range(PER_HOUR + 1):  # What is left of the budget is exactly what made no sound.
             self.call("ask", 0.2)
             self.record("cancel", 0.5)
-        assert (self.world.mouth.questions, self.refusals[-1]) == (PER_HOUR, Fault.BUDGET_SPENT)
+        questions = sum(map(bool, self.world.mouth.labels))
+        assert (questions, self.refusals[-1]) == (PER_HOUR, Fault.BUDGET_SPENT)
 
 
 @pytest.fixture

@@ -36,3 +36,12 @@ def test_a_client_does_not_talk_to_another_users_socket(tmp_path, stranger):
 def test_another_users_folder_is_refused(tmp_path, stranger):
     with pytest.raises(YazsesError, match="belongs to another user"):
         paths.make_private(tmp_path)
+
+
+def test_the_socket_is_owner_only_from_its_first_instant(tmp_path):
+    previous = os.umask(0)
+    try:
+        listen(tmp_path / "first.sock").close()
+    finally:
+        os.umask(previous)
+    assert (tmp_path / "first.sock").stat().st_mode & 0o777 == 0o600
