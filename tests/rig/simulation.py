@@ -46,7 +46,7 @@ class Clock(selectors.DefaultSelector):
 
 
 class Microphone:
-    plugged, on_block = True, None
+    plugged, on_block, rate = True, None, RATE
 
     def check(self):
         if not self.plugged:
@@ -56,7 +56,7 @@ class Microphone:
         self.check()
         assert not self.on_block, "opened twice"
         self.on_block = on_block
-        return RATE
+        return self.rate
 
     def close(self):
         self.on_block = None
@@ -78,9 +78,12 @@ class Microphone:
 
 class Detector:
     VOICE = 1.0
+    _unscored = np.zeros(0)
 
     def score(self, audio):
-        return [self.VOICE if level else 0.0 for level in audio[::FRAME]]
+        audio = np.concatenate([self._unscored, audio])
+        whole, self._unscored = np.split(audio, [len(audio) // FRAME * FRAME])
+        return [self.VOICE if level else 0.0 for level in whole[::FRAME]]
 
 
 class Recognizer:

@@ -1,8 +1,10 @@
 """Where heard words go, and where they do not, in the daemon's real parts on a simulated clock."""
 
 import contextlib
+import gc
 import logging
 
+import psutil
 import pytest
 
 from tests.rig import simulation
@@ -132,3 +134,27 @@ def test_a_freeze_ends_the_hold_and_its_words_are_typed(start):
     world.clock.now += 60
     world.run(1)
     assert (world.desk.typed, world.parts.holding) == ("w7", False)
+
+
+def test_a_microphone_at_another_rate_leaves_no_threads_behind(start):
+    (world := start()).microphone.rate = 48_000
+    gc.disable()
+    try:
+        world.dictate()
+        threads = psutil.Process().num_threads()
+        for _ in range(5):
+            world.dictate()
+        assert psutil.Process().num_threads() <= threads
+    finally:
+        gc.enable()
+
+
+def test_a_bug_in_one_dictation_keeps_its_words_and_the_daemon(start, monkeypatch):
+    world = start()
+    with monkeypatch.context() as broken:
+        broken.setattr(world.parts.typist.interpreter, "hear", lambda *_: 1 / 0)
+        world.dictate()
+    assert world.parts.feedback.notice is Fault.INTERNAL
+    assert world.parts.dictations.latest(1) == wire.Dictation("w7", typed=False)
+    world.dictate()
+    assert world.desk.typed == "w7"

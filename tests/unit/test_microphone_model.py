@@ -152,6 +152,11 @@ class Microphone(RuleBasedStateMachine):
         self.call("ask", 0.7)
         self.hold_and_speak(pause) if held else self.speak(pause)
 
+    @rule(kind=st.sampled_from(["ask", "say"]), after=st.sampled_from([0.2, 0, 0.55]), pause=pauses)
+    def talk_over_the_voice(self, kind, after, pause):
+        self.call(kind, after)
+        self.hold_and_speak(pause)
+
     @precondition(lambda self: self.calls)
     @rule(pause=pauses)
     def hang_up(self, pause):
@@ -215,6 +220,7 @@ def rules_read_once(home, monkeypatch):
     monkeypatch.setattr(rulebook, "fingerprint", list)
 
 
-def test_the_microphone_closes_and_every_word_goes_where_it_was_meant(rules_read_once):
+def test_the_microphone_closes_and_every_word_goes_where_it_was_meant(rules_read_once, caplog):
     run_state_machine_as_test(Microphone, settings=settings(stateful_step_count=30))
-    assert all(reached[each] for each in ("typed", "answered", Fault.BUSY, Fault.INTERRUPTED))
+    assert [record.message for record in caplog.records if record.exc_info] == []
+    assert {"typed", "answered", Fault.BUSY, Fault.INTERRUPTED} <= set(+reached)

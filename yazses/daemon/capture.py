@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import Callable
+from functools import lru_cache
 
 import anyio
 from anyio import to_thread
@@ -30,6 +31,8 @@ class Capture:
         self._feedback = feedback
         self._report = report
         self._preroll: deque[Audio] = deque(maxlen=math.ceil(settings.preroll_ms / 1e3 / BLOCK_S))
+        # One that is dropped keeps FFmpeg's threads until a full garbage collection.
+        self._resampler_for = lru_cache(maxsize=1)(Resampler)
         self._changes = Changes()
         self._clip: Clip | None = None
         self.is_open = False
@@ -88,7 +91,7 @@ class Capture:
         def on_block(block: Block | None) -> None:
             loop.call_soon_threadsafe(blocks.put_nowait, block)
 
-        resampler = Resampler(await to_thread.run_sync(self._microphone.open, on_block))
+        resampler = self._resampler_for(await to_thread.run_sync(self._microphone.open, on_block))
         self._set_open(True)
         due = anyio.current_time() + STALLED_S
         try:

@@ -58,6 +58,9 @@ class Dictations:
                     self._typist.interpreter.latest = text
             if clip.fate is not Fate.DROP:
                 _log_outcome(clip, text)
+        except Exception:  # One dictation is a smaller loss than the daemon and its history.
+            log.exception("clip %d failed", clip.number)
+            self._feedback.tell(Fault.INTERNAL)
         finally:
             self._under_way.remove(clip)
             self._history = [each for each in self._history if each.text][-REMEMBERED:]
