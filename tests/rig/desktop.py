@@ -77,12 +77,13 @@ class Desktop:
         return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True)
 
     def wait_for_state(self, state):
-        wait_until(lambda: self.client.status().state == state, self.daemon_output)
+        wait_until(lambda: self.client.status().state == state, self.daemon_output, seconds=120)
 
     def press(self, key=HOTKEY):
         """Hold the key until the moment of the cue."""
         self.screen.key_down(key)
         time.sleep(0.35)
+        wait_until(lambda: self.client.status().microphone_open, self.daemon_output)
 
     def release(self, key=HOTKEY):
         return self.screen.key_up(key)

@@ -10,8 +10,8 @@ from anyio.abc import SocketListener
 
 from yazses import wire
 from yazses.config.schema import Feedback, Mcp, Settings
-from yazses.core.faults import Fault
-from yazses.daemon import agents, mouth
+from yazses.core.faults import Fault, YazsesError
+from yazses.daemon import file_tools, mouth
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.methods import all_methods
 from yazses.daemon.server import Server, listen
@@ -73,15 +73,31 @@ async def daemon(tmp_path):
         (microphone.Microphone, "check"),
         (speaker, "play"),
         (Coordinator, "listen"),
-        (agents, "open_regular"),
+        (file_tools, "open_regular"),
     ],
 )
 async def test_a_failure_at_any_stage_is_fixed_text(tmp_path, monkeypatch, caplog, owner, stage):
     monkeypatch.setattr(owner, stage, fail)
     async with daemon(tmp_path) as call:
-        reply = await (call("transcribe", {"path": "/a"}) if owner is agents else call(*ASK))
+        reply = await (call("transcribe", {"path": "/a"}) if owner is file_tools else call(*ASK))
     assert reply["error"]["message"] == Fault.INTERNAL.value
     assert "planted" in caplog.text
+
+
+async def test_a_models_path_does_not_cross_the_socket(tmp_path, monkeypatch, caplog):
+    def broken(*_):
+        raise YazsesError(Fault.BAD_MODEL, "/home/planted/model.")
+
+    monkeypatch.setattr(QuietVoice, "__init__", broken)
+    async with daemon(tmp_path) as call:
+        assert (await call(*ASK))["error"]["message"] == Fault.BAD_MODEL.value
+    assert "planted" in caplog.text
+
+
+async def test_a_long_question_is_refused(tmp_path):
+    async with daemon(tmp_path) as call:
+        reply = await call("ask_human", {"question": "x" * 501, "timeout_s": 0.01})
+    assert reply["error"]["data"]["fault"] == "bad_arguments"
 
 
 async def test_only_a_question_that_made_a_sound_is_charged(tmp_path, monkeypatch):
