@@ -1,5 +1,6 @@
 """Inside the worker: the warm model, and the recordings that are part done."""
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -49,6 +50,8 @@ class Workbench:
         steps = self._open.pop(task, None) or transcription.steps(task, self._recognizer)
         if isinstance(report := next(steps), Progress):
             self._open = dict([*self._open.items(), (task, steps)][-MOST_OPEN:])
+        else:
+            gc.collect()  # FFmpeg's resamplers keep their threads until then.
         return report
 
     def _recognizer(self, stt: Stt) -> Recognizer:
