@@ -40,7 +40,7 @@ def worker(desktop):
 
 
 def test_a_job_goes_on_after_kills_and_a_cancel_and_gives_the_same_text(bare):
-    path, said = media.talk(bare.root / "talk.wav", 10)
+    path, said = media.talk(bare.root / "talk.wav", 9)
     job = start(bare.start_daemon(), path, "--format", "json")
     wait_until(lambda: len(notes(bare, job)) > 1, "a piece", 90)
 
@@ -128,10 +128,10 @@ def test_a_caller_who_waits_goes_before_the_background(desk):
 
 async def test_the_worker_exits_when_idle_and_comes_back(monkeypatch):
     def children():
-        return [each for each in psutil.Process().children() if "yazses.jobs" in each.cmdline()]
+        return set(psutil.Process().children()) - others
 
     monkeypatch.setattr(supervisor, "IDLE_EXIT_S", 0.5)
-    shared = supervisor.Worker(gives_way=False)
+    shared, others = supervisor.Worker(gives_way=False), set(psutil.Process().children())
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(shared.run)
         for _ in range(2):

@@ -19,6 +19,7 @@ from yazses.speech.recognizer import Hint
 MOST_UNHEARD = int(1.2 * RATE) // FRAME
 """Frames of clear voice between two tokens. No word takes that long."""
 SHORTEST_PART = RATE
+NEAR = RATE * 3 // 4
 
 Read = Callable[[Audio, Hint], Reading]
 Span = tuple[int, int]
@@ -33,21 +34,22 @@ class Parted(Struct, frozen=True):
 
 
 def unheard(looks: Sequence[int], voice: Sequence[float]) -> Span | None:
-    """The samples with most voice between two of those that were looked at, if too much."""
+    """Where the reading lost its way, if there is too much voice between two of its `looks`."""
     edges = [0, *sorted(at // FRAME for at in looks), len(voice)]
     voiced, start, end = max(
         (sum(score >= 0.9 for score in voice[start:end]), start, end)
         for start, end in pairwise(edges)
     )
-    return (start * FRAME, end * FRAME) if voiced > MOST_UNHEARD else None
+    edge = FRAME * (start or end)  # With nothing before the gap, it is the start that was skipped.
+    return (edge - NEAR, edge + NEAR) if voiced > MOST_UNHEARD else None
 
 
 def in_parts(read: Read, audio: Audio, hint: Hint, within: Span) -> Reading | None:
     """Cut at the quietest moment `within`, if there is room. No prompt: it may be the cause."""
-    start, end = max(within[0], SHORTEST_PART), min(within[1], len(audio) - SHORTEST_PART)
-    if start >= end:
+    first_cut, last_cut = SHORTEST_PART, len(audio) - SHORTEST_PART
+    if first_cut >= last_cut:
         return None
-    cut = lull(audio, start, end)
+    cut = lull(audio, *(min(max(at, first_cut), last_cut) for at in within))
     hint = replace(hint, before="", draft="", memory=None, settled=0)
     first = read(audio[:cut], replace(hint, voice=hint.voice[: cut // FRAME]))
     return gone_on(read, audio, hint, Parted(cut, replace(first, memory=None), Reading("")))
