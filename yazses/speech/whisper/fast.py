@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from yazses.core.evidence import Reading
 from yazses.core.repetition import loop_start
+from yazses.core.text import has_words
 from yazses.core.transcript.words import Word
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.recognizer import EXPECTED_ODDS, Hint, Interrupt
@@ -114,7 +115,9 @@ class _Passes:
         else:
             had = self._decoding
             self._memory = Memory(len(self._audio), had.floor, had.encoded, prompt, had.text, found)
-        looks = self._decoding.text.looks[len(prompt) - 1 :][: len(found.tokens)]
+        # A closing mark looks at the words that follow, though it does not read them.
+        read = len(found.tokens) - (not has_words(self._lexicon.decode(found.tokens[-1:])))
+        looks = self._decoding.text.looks[len(prompt) - 1 :][:read]
         self.looks = [position * SAMPLES_PER_POSITION for position in looks]
         return found
 
