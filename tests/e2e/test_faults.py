@@ -119,8 +119,11 @@ def test_the_bridge_is_killed_in_mid_call_and_in_mid_hold(desk):
     logged(desk, "call_tool was cancelled: its client hung up")
     desk.release()
     assert words(desk.typed()) == words(SAID)
-    result = Bridge(desk).call("transcribe", path=str(spoken(NEXT)))
-    assert words(result["structuredContent"]["text"]) == words(NEXT)
+    bridge = Bridge(desk)
+    result = bridge.call("transcribe", path=str(spoken(NEXT)))["structuredContent"]
+    while "text" not in result:  # On a busy machine it becomes a job.
+        result = bridge.call("job_status", job_id=result["job_id"], wait_s=10)["structuredContent"]
+    assert words(result["text"]) == words(NEXT)
     assert_the_next_dictation_works(desk)
 
 

@@ -58,7 +58,9 @@ class Desktop:
         """Settings are named like `hotkey_key="f9"`. A daemon that is running is replaced."""
         self.programs.stop()
         variables = [f"YAZSES_{name.upper()}={value}" for name, value in settings.items()]
-        self.daemon = self.programs.start("env", *variables, BIN / "yazses", "daemon")
+        # As `yazses start` does. In our session its file worker would give way to every other test.
+        command = "env", *variables, BIN / "yazses", "daemon"
+        self.daemon = self.programs.start(*command, start_new_session=True)
 
         def ready():
             assert self.daemon.poll() is None, self.daemon_output()
