@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import threading
 
 import anyio
 import numpy as np
@@ -98,6 +99,19 @@ async def test_a_long_question_is_refused(tmp_path):
     async with daemon(tmp_path) as call:
         reply = await call("ask_human", {"question": "x" * 501, "timeout_s": 0.01})
     assert reply["error"]["data"]["fault"] == "bad_arguments"
+
+
+async def test_callers_who_arrive_together_make_the_label_once(monkeypatch):
+    made, all_waiting = [], threading.Event()
+    monkeypatch.setattr(QuietVoice, "__init__", lambda *_: all_waiting.wait(10) and None)
+    monkeypatch.setattr(QuietVoice, "speak", lambda _, text: made.append(text) or [])
+    voice = mouth.Mouth(SETTINGS.tts)
+    async with anyio.create_task_group() as tasks:
+        for _ in range(5):
+            tasks.start_soon(voice.prepare, "Label")
+        await anyio.wait_all_tasks_blocked()
+        all_waiting.set()
+    assert made == ["Label"]
 
 
 async def test_only_a_question_that_made_a_sound_is_charged(tmp_path, monkeypatch):

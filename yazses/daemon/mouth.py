@@ -26,13 +26,14 @@ class Mouth:
     async def prepare(self, fixed: str) -> list[speaker.Sound]:
         """Load the voice, and return the sound of a phrase that is said again and again."""
 
-        def make() -> list[speaker.Sound]:
+        def make() -> None:
             with self._in_use:
                 self._voice = self._voice or Voice(self._settings)
-                return list(self._voice.speak(fixed))
+                if fixed not in self._fixed:  # Else all who waited for the lock would repeat it.
+                    self._fixed[fixed] = list(self._voice.speak(fixed))
 
         if not self._voice or fixed not in self._fixed:
-            self._fixed[fixed] = await to_thread.run_sync(make, abandon_on_cancel=True)
+            await to_thread.run_sync(make, abandon_on_cancel=True)
         return self._fixed[fixed]
 
     def unload(self) -> None:
