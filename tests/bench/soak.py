@@ -66,13 +66,19 @@ def measure(daemon):
     }
 
 
+def at_rest(daemon):
+    """The least of each measure, over long enough for the last cue to end."""
+    looks = [time.sleep(0.1) or measure(daemon) for _ in range(6)]
+    return {name: min(look[name] for look in looks) for name in looks[0]}
+
+
 def soak(desktop, calls):
     daemon, texts = psutil.Process(desktop.daemon.pid), cycle(SAID)
     outcomes, samples, bridge = Counter(), [], Bridge(desktop)
     for number in range(calls):
         outcomes[call(desktop, bridge, number)] += 1
         outcomes.update(dictate(desktop, next(texts)) for _ in range(DICTATIONS_A_CALL))
-        samples.append(measure(daemon))
+        samples.append(at_rest(daemon))
         if len(samples) % CALLS_A_BRIDGE == 0:
             bridge.close()
             bridge = Bridge(desktop)
@@ -88,7 +94,7 @@ def grown(samples):
         early = [sample[name] for sample in samples[tenth : 2 * tenth]]
         usual, late = statistics.median(early), statistics.median(s[name] for s in samples[-tenth:])
         print(f"| {name} | {usual:.0f}, {max(early):.0f} | {late:.0f} |")
-        # A cue that is still playing has threads and descriptors, so those come and go.
+        # Idle threads of the pool come and go.
         if late >= usual * (1 + MOST_MEMORY_GROWTH) if "MB" in name else late > max(early):
             yield name
 
