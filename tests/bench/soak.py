@@ -20,6 +20,8 @@ SAID = ("Looks good.", "Try again.", "Go ahead.", "Fix it.")
 DICTATIONS_A_CALL = 5
 CALLS_A_BRIDGE = 10
 MOST_MEMORY_GROWTH = 0.10
+FEWEST_CALLS = 30
+"""The warm-up has to start the file worker."""
 
 
 def dictate(desktop, text):
@@ -102,7 +104,7 @@ def grown(samples):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.bench.soak", description=__doc__)
     parser.add_argument("--calls", type=int, default=200, help="each with five dictations")
-    calls, began = max(10, parser.parse_args().calls), time.monotonic()
+    calls, began = max(FEWEST_CALLS, parser.parse_args().calls), time.monotonic()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     speech.load_voice()
     for text in SAID:
