@@ -13,6 +13,7 @@ Tensor = NDArray[Any]
 FORMAT_VERSION = 6
 DTYPES = ("float32", "int8", "int16", "int32", "float16", "uint16")
 """By CTranslate2's type id. The last is bfloat16, which NumPy lacks."""
+LOOKED_UP = ("decoder/embeddings/", "decoder/position_encodings/")
 
 
 class Weights:
@@ -61,7 +62,13 @@ class Weights:
         return np.rint(matrix / steps[:, None]).astype(np.int8), steps
 
     def release_pages(self) -> None:
-        """Stop counting the file as resident. Pages come back when they are read."""
+        """Copy what decoding still reads, and stop counting the rest of the file as resident.
+
+        To read a mapped page of a file that has since been cut short would kill the process.
+        """
+        for name, tensor in self._tensors.items():
+            if name.startswith(LOOKED_UP) or not tensor.ndim:
+                self._tensors[name] = tensor.copy()
         self._file.madvise(mmap.MADV_DONTNEED)
 
     def _number(self, code: str) -> int:
