@@ -15,10 +15,12 @@ from Xlib import X
 from Xlib.error import ConnectionClosedError
 
 from yazses.desktop.keyboard import Input, OnInput
+from yazses.desktop.x11.record import device_events
 
 REPEAT_GAP_S = 0.02
 """VNC servers and virtual machines repeat a key as a release and a press with no gap between."""
 ECHO_EXPIRES_S = 5.0
+CATCH_UP_S = 0.05
 SCROLL_BUTTONS = range(4, 8)
 
 
@@ -61,10 +63,16 @@ class Listener(keyboard.Listener):  # type: ignore[misc]
         self._shifts = shifts
         self._on_input = on_input
         self._echoes: deque[tuple[int, int, float]] = deque()
+        self._caught_up = threading.Condition()
 
     def expect(self, kind: int, keycode: int) -> None:
         """Announce an event that we are about to fake: it will look just like the user's."""
         self._echoes.append((kind, keycode, time.monotonic()))
+
+    def catch_up(self) -> None:
+        """Wait a moment for the events that we faked to come back."""
+        with self._caught_up:
+            self._caught_up.wait_for(lambda: not self._echoes, CATCH_UP_S)
 
     def _run(self) -> None:
         try:
@@ -73,16 +81,25 @@ class Listener(keyboard.Listener):  # type: ignore[misc]
         finally:
             self._mark_ready()
 
-    def _handle_message(self, display: Any, event: Any, injected: bool) -> None:
-        if self._is_echo(event.type, event.detail):
-            return
-        if event.type == X.ButtonPress:
-            if event.detail not in SCROLL_BUTTONS:
+    def _initialize(self, display: Any) -> None:
+        self._display_record.record_enable_context = self._listen
+
+    def _listen(self, context: int, _pynputs_handler: object) -> None:
+        for kind, code in device_events(self._display_record, context):
+            if not self._is_echo(kind, code):
+                self._report(kind, code)
+            if not self._echoes:
+                with self._caught_up:
+                    self._caught_up.notify()
+
+    def _report(self, kind: int, code: int) -> None:
+        if kind == X.ButtonPress:
+            if code not in SCROLL_BUTTONS:
                 self._on_input(Input.OTHER)
-        elif event.detail in self._hotkeys:
-            self._hotkeys[event.detail].moved(down=event.type == X.KeyPress)
-        elif event.type == X.KeyPress:
-            self._on_input(Input.SHIFT if event.detail in self._shifts else Input.OTHER)
+        elif code in self._hotkeys:
+            self._hotkeys[code].moved(down=kind == X.KeyPress)
+        elif kind == X.KeyPress:
+            self._on_input(Input.SHIFT if code in self._shifts else Input.OTHER)
 
     def _is_echo(self, kind: int, keycode: int) -> bool:
         while self._echoes and time.monotonic() - self._echoes[0][2] > ECHO_EXPIRES_S:

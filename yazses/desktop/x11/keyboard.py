@@ -22,8 +22,10 @@ from yazses.desktop.x11.keymap import Keymap
 from yazses.desktop.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
 from yazses.desktop.x11.windows import application, wait_until_read
 from yazses.desktop.x11.xkb import Xkb
+from yazses.desktop.x11.xtest import Xtest
 
 CHUNK = 64
+"""RECORD drops events once about 280 wait for the listener, and a capital letter takes four."""
 KEYMAP_FRESH_S = 0.05
 LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
 
@@ -38,7 +40,7 @@ class X11Keyboard:
         except (error.DisplayError, error.ConnectionClosedError, ImportError, OSError) as cause:
             raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
         display.set_error_handler(lambda *_: None)  # A grab may lose to another program's.
-        self._xkb, self._keymap = Xkb(display), Keymap(display)
+        self._xkb, self._xtest, self._keymap = Xkb(display), Xtest(display), Keymap(display)
         self._keymap_read_at = 0.0
 
         def watch(name: str, down: Input, up: Input) -> Hotkey:
@@ -65,13 +67,15 @@ class X11Keyboard:
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         if self._xkb.state()[0]:  # Asked often during a hold, so it must cost little.
             return Sent(0, Obstacle.KEY_HELD)
+        self._listener.catch_up()
         with self._server_to_ourselves():
             window = self._focused()
             if window.id != target.window:
                 return Sent(0, Obstacle.FOCUS_MOVED)
             self._refresh_keymap()
             count = self._keymap.provide(keysym(stroke.key) for stroke in strokes[:CHUNK])
-            chords = [self._chord(stroke) for stroke in strokes[:count]]
+            chord_of = {stroke: self._chord(stroke) for stroke in set(strokes[:count])}
+            chords = [chord_of[stroke] for stroke in strokes[:count]]
             sent = self._send_guarded(chords, window)
         if count < min(len(strokes), CHUNK):
             wait_until_read(self._display, window)
@@ -144,7 +148,7 @@ class X11Keyboard:
         for kind, codes in ((X.KeyPress, chord), (X.KeyRelease, chord[::-1])):
             for code in codes:
                 self._listener.expect(kind, code)
-                self._display.xtest_fake_input(kind, code)
+                self._xtest.fake(kind, code)
 
     def _chord(self, stroke: Stroke) -> list[int]:
         code, shifted = self._keymap.place(keysym(stroke.key))
@@ -155,7 +159,7 @@ class X11Keyboard:
         if time.monotonic() - self._keymap_read_at > KEYMAP_FRESH_S:
             # XTEST's keyboard may have a layout of its own, which shows only after its first event.
             for code in self._keymap.unused()[:1]:
-                self._display.xtest_fake_input(X.KeyRelease, code)
+                self._xtest.fake(X.KeyRelease, code)
             self._keymap.refresh()
             self._keymap_read_at = time.monotonic()
 

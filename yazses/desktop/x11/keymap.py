@@ -58,7 +58,8 @@ class Keymap:
                     break
             code, _ = self._places[keysym]
             self._sent_at[code] = time.monotonic()
-            free = [other for other in free if other != code]
+            if code in free:
+                free.remove(code)
             provided += 1
         for code in changed:
             self._display.change_keyboard_mapping(code, [self._lent[code]])
