@@ -37,6 +37,17 @@ class Terminal:
                 self._apply(action)
         return actions
 
+    def hear_in_two(self, so_far, utterance):
+        situation = Situation(self.rules, self.target, self.profile, self.now)
+        opening, actions = self.interpreter.begin(so_far, situation)
+        if not opening:
+            return self.hear(utterance) and opening
+        for action in actions + self.interpreter.finish(
+            opening, utterance[len(opening) :], situation
+        ):
+            self._apply(action)
+        return opening
+
     def _apply(self, action):
         match action:
             case act.Text(text):

@@ -23,6 +23,8 @@ class Clip:
         self.all_zero = True
         self.level = 0.0
         self.words_so_far = ""
+        self.closed_words = ""
+        """Those of the closed phrases. From the release on, only their last mark may change."""
 
     @property
     def seconds(self) -> float:

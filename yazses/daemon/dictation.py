@@ -48,12 +48,13 @@ class Dictations:
         try:
             async with anyio.create_task_group() as tasks:
                 target = tasks.create_task(self._typist.focus())
-                text = await self._listener.words(clip)
-            if text:
-                self._history.append(dictation := Dictation(text, typed=False))
+                heard = tasks.create_task(self._hear(clip))
+                await target.wait()
+                begun = await self._type_ahead(clip, target.return_value)
+            if text := (dictation := heard.return_value).text:
                 await self._feedback.changes.until(lambda: self._under_way[0] is clip)
-                if clip.fate is Fate.DELIVER:
-                    await self._type(dictation, target.return_value, self._mode(clip))
+                if clip.fate is Fate.DELIVER and begun is not None:
+                    await self._type(dictation, target.return_value, self._mode(clip), begun)
                 else:
                     self._typist.interpreter.latest = text
             if clip.fate is not Fate.DROP:
@@ -73,7 +74,27 @@ class Dictations:
             return Mode.COMMAND_ONLY
         return Mode.EITHER if self._settings.hotkey.command_key == "none" else Mode.TEXT_ONLY
 
-    async def _type(self, dictation: Dictation, target: Target | None, mode: Mode) -> None:
+    async def _hear(self, clip: Clip) -> Dictation:
+        dictation = Dictation(await self._listener.words(clip), typed=False)
+        if dictation.text:
+            self._history.append(dictation)
+        return dictation
+
+    async def _type_ahead(self, clip: Clip, target: Target | None) -> str | None:
+        """Type a long dictation's start while its end is read. None if the typing failed."""
+        await clip.changes.until(lambda: clip.fate or clip.ended)
+        is_next = clip.fate is Fate.DELIVER and self._under_way[0] is clip
+        if not (is_next and target and clip.closed_words):
+            return ""
+        try:
+            return await self._typist.begin(clip.closed_words, target, self._mode(clip))
+        except YazsesError as error:
+            self._feedback.tell(error.fault, error.detail)
+            return None
+
+    async def _type(
+        self, dictation: Dictation, target: Target | None, mode: Mode, begun: str
+    ) -> None:
         def remember(dictated: str) -> None:
             """A command dictates nothing, and so drops out of the history."""
             dictation.text = dictated
@@ -81,7 +102,7 @@ class Dictations:
         try:
             if target is None:
                 raise YazsesError(Fault.NO_WINDOW)
-            dictation.typed = await self._typist.hear(dictation.text, target, mode, remember)
+            dictation.typed = await self._typist.hear(dictation.text, target, mode, remember, begun)
         except YazsesError as error:
             self._feedback.tell(error.fault, error.detail)
 

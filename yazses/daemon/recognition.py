@@ -101,6 +101,7 @@ class Recognition:
                 if not whole:
                     self._feedback.tell(Fault.DECODE_FAILED)
             words = self._transcript.accept(phrase, reading)
+            self._clip.closed_words = self._transcript.text
             if words and self._guess and (self._revises_all or self._exact_to != phrase.end):
                 self._revision.add(audio, replace(hint, draft=words))
         self._guessed = self._guess = None

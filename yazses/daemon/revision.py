@@ -47,5 +47,8 @@ class Revision:
                 )
             except Exception:
                 log.exception("clip %d: a phrase failed to be revised", self._clip.number)
-            else:
+                continue
+            if not self._clip.fate:
+                log.debug("clip %d: revised phrase %d", self._clip.number, index + 1)
                 self._transcript.revise(index, reading)
+                self._clip.closed_words = self._transcript.text

@@ -61,13 +61,29 @@ class Typist:
         except YazsesError:
             return None
 
+    async def begin(self, so_far: str, target: Target, mode: Mode) -> str:
+        """Type as much of an unfinished utterance as is certain, and return that."""
+        async with self._turn:
+            situation = await self._situation(target, mode)
+            opening, actions = self.interpreter.begin(so_far, situation)
+            await self._perform(actions, situation)
+        return opening
+
     async def hear(
-        self, utterance: str, target: Target, mode: Mode, on_text: Callable[[str], None]
+        self,
+        utterance: str,
+        target: Target,
+        mode: Mode,
+        on_text: Callable[[str], None],
+        begun: str = "",
     ) -> bool:
         """Act on an utterance; return whether it typed text. `on_text` gets that text first."""
         async with self._turn:
             situation = await self._situation(target, mode)
-            actions = self.interpreter.hear(utterance, situation)
+            if begun:
+                actions = self.interpreter.finish(begun, utterance[len(begun) :], situation)
+            else:
+                actions = self.interpreter.hear(utterance, situation)
             on_text(self.interpreter.dictated)
             await self._perform(actions, situation)
         return any(isinstance(action, act.Text) for action in actions)

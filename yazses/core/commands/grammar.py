@@ -76,6 +76,10 @@ class Grammar:
                 return command
         return None
 
+    def may_lead(self, start: str) -> bool:
+        """Whether a long utterance that starts so could turn out to be a command."""
+        return any(first in self.slotted for first in plain(start)[:1])
+
     def _fill(self, phrase: Phrase, words: Words, utterance: str) -> Command | None:
         verb, end = phrase.meaning.verb, len(words) - len(phrase.after)
         inside = words[len(phrase.before) : end]

@@ -1,5 +1,6 @@
 """Turn each utterance into actions. Only a matched command, or a setting, ever makes a key."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -17,6 +18,8 @@ from yazses.core.vocabulary import Vocabulary
 
 HELD_FOR_S = 15
 ENTER = Stroke("enter")
+_OPENING = re.compile(r".{80,}[.!?](?= .{40})")
+"""Longer than any fixed command, and clear of any closing phrase. No replacement spans its end."""
 
 
 class Mode(Enum):
@@ -81,6 +84,23 @@ class Interpreter:
             self.latest = self.dictated = utterance
             return [Tell(Fault.NOT_A_COMMAND)]
         return self._prose(utterance, at)
+
+    def begin(self, so_far: str, at: Situation) -> tuple[str, list[Action]]:
+        """Type the first sentences of an utterance, if no ending can change them. Returns those."""
+        rules, opening = at.rules, _OPENING.match(so_far)
+        reshaped = rules.spoken_punctuation or rules.drop_fillers
+        may_be_command = at.mode is not Mode.TEXT_ONLY and rules.grammar.may_lead(so_far)
+        if not opening or reshaped or may_be_command or at.mode is Mode.COMMAND_ONLY:
+            return "", []
+        return opening[0], self.inject(rules.vocabulary.corrected(opening[0]), at)
+
+    def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
+        """With what `begin` typed, `rest` makes one utterance."""
+        self.screen.enter(at.target)
+        actions, typed = self._prose(rest.strip(), at), at.rules.vocabulary.corrected(opening)
+        self.screen.join_to(typed)
+        self.latest = self.dictated = f"{typed} {self.dictated}"
+        return actions
 
     def inject(self, text: str, at: Situation) -> list[Action]:
         """Text with no grammar and no Enter. It still counts towards a destructive line."""

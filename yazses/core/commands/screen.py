@@ -56,6 +56,11 @@ class Screen:
             self._pieces[:2] = ["".join(self._pieces[:2])]
         self._pieces.append(text)
 
+    def join_to(self, opening: str) -> None:
+        """Count the latest piece as part of the one before, if that is `opening`."""
+        if len(self._pieces) > 1 and self._pieces[-2].endswith(opening):
+            self._pieces[-2:] = ["".join(self._pieces[-2:])]
+
     def scratch(self) -> list[Action]:
         if not self._pieces:
             raise YazsesError(Fault.CANNOT_ERASE)

@@ -1,0 +1,35 @@
+"""Several phrases in one hold: revised while it lasts, and typed from the release."""
+
+import numpy as np
+
+from tests.rig import media, speech
+from tests.rig.processes import wait_until
+from tests.rig.sound import write_wav
+from tests.rig.speech import words
+
+SAID = [
+    *media.SENTENCES,
+    "The tests should pass on a fresh machine.",
+    "Keep each function short and give it a clear name.",
+    "Tell me when you are done.",
+]
+
+
+def recording(desktop):
+    sound = np.concatenate([media.samples(each, pause_s=0.9) for each in SAID])
+    return write_wav(desktop.root / "long.wav", sound[: -media.RATE * 9 // 10], media.RATE)
+
+
+def test_it_arrives_whole_and_is_scratched_whole(desk):
+    typed = desk.dictate(recording(desk))
+    assert words(typed) == words(" ".join(SAID)) and desk.client.last().text == typed
+    assert desk.dictate("Scratch that.") == typed + "\x7f" * len(typed)
+
+
+def test_a_reviser_reads_the_finished_phrases_again(own):
+    own.start_daemon(stt_reviser=speech.model_folder(), log_level="debug")
+    own.press()
+    own.sound.say(recording(own))
+    wait_until(lambda: "revised phrase 1" in own.log_file.read_text(), own.daemon_output, 90)
+    own.release()
+    assert words(own.typed()) == words(" ".join(SAID))
