@@ -94,10 +94,7 @@ def test_the_worker_pauses_during_a_hold_and_its_crashes_leave_dictation_working
     assert f"a.wav: failed. {Fault.WORKER_DIED.value}" in ended.stderr
     assert words((folder / "b.txt").read_text()) == words(SAID)
 
-    warm = worker(desk)
-    assert words(desk.yazses("transcribe", spoken(SAID)).stdout) == words(SAID)
-    assert worker(desk) == warm
-    warm.kill()
+    worker(desk).kill()
     assert words(desk.dictate(SAID)) == words(SAID) * 2
 
 

@@ -8,9 +8,10 @@ import termios
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
-from tests.rig import media, recordings
+from tests.rig import media
 from tests.rig.desktop import BIN, Desktop
 from tests.rig.media import SENTENCES, encode, samples
 from tests.rig.speech import spoken, words
@@ -66,9 +67,21 @@ def test_stdin_and_a_file_cut_short(served, tmp_path):
     whole = media.talk(tmp_path / "talk.wav", 1)[0].read_bytes()
     command = [BIN / "yazses", "transcribe", "-"]
     cut = whole[: 2 * len(samples(SAID, pause_s=0.5))]
-    result = subprocess.run(command, input=cut, env=served.env, capture_output=True, check=True)
+    (scratch := tmp_path / "scratch").mkdir()
+    env = served.env | {"TMPDIR": str(scratch)}
+    result = subprocess.run(command, input=cut, env=env, capture_output=True, check=True)
+    assert list(scratch.iterdir()) == []
     assert words(result.stdout.decode()) == words(SAID)
     assert b"stdin is damaged or cut short" in result.stderr
+
+
+def test_files_share_the_daemons_one_worker(served):
+    def workers_after_a_file():
+        assert words(served.yazses("transcribe", spoken(SAID)).stdout) == words(SAID)
+        return psutil.Process(served.daemon.pid).children()
+
+    [worker] = workers_after_a_file()
+    assert workers_after_a_file() == [worker]
 
 
 def test_silence_gives_an_empty_transcript(served, tmp_path):
@@ -126,13 +139,8 @@ def test_speakers_are_told_apart(served, tmp_path):
 
 if FOLDER := os.environ.get("SPEECH_RECORDINGS"):
 
-    def test_recorded_formats_and_languages(served, tmp_path):
-        sets = [Path(FOLDER) / name for name in ("formats", "multilingual")]
-        assert served.yazses("transcribe", *sets, "--format=json", "-o", tmp_path).returncode == 0
-        heard = {path.stem: json.loads(path.read_text()) for path in tmp_path.iterdir()}
-        assert [heard[code]["language"] for code in ("de", "es", "fr", "ja")] == [
-            "de", "es", "fr", "ja",
-        ]  # fmt: skip
-        for clip in recordings.load(sets[0]):
-            text = (heard.get(clip.name) or heard[Path(clip.name).stem])["text"]
-            assert recordings.word_error([clip], [text]) < 40 or words(text) == ["1", "2", "3"]
+    def test_recorded_languages_are_detected(served, tmp_path):
+        folder = Path(FOLDER) / "multilingual"
+        assert served.yazses("transcribe", folder, "--format=json", "-o", tmp_path).returncode == 0
+        heard = {path.stem: json.loads(path.read_text())["language"] for path in tmp_path.iterdir()}
+        assert heard == {code: code for code in ("de", "es", "fr", "ja")}

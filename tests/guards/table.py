@@ -37,6 +37,12 @@ INTERPRETER = "yazses/core/commands/interpreter.py"
 MODEL_CHECK = "test_the_microphone_closes_and_every_word_goes_where_it_was_meant"
 QUESTION = "test_a_question_has_our_label_and_its_answer_is_no_command"
 SEND_TO = "test_send_to_opens_one_inert_link_and_only_when_turned_on"
+FILE_TOOLS, CONSENT = "yazses/daemon/file_tools.py", "yazses/daemon/consent.py"
+FORMATS, QUEUE = "yazses/core/transcript/formats.py", "yazses/jobs/queue.py"
+FORGED_LABEL = "test_spoken_words_cannot_pass_for_a_speaker_label"
+PRIVATE_JOB = "test_reading_a_result_passes_the_gates_and_a_private_job_stays_private"
+TOOL_RULES = "test_every_tool_keeps_the_rules_for_paths_ids_and_models"
+ONE_WORKER = "test_files_share_the_daemons_one_worker"
 
 # fmt: off
 GUARDS = [
@@ -134,16 +140,49 @@ GUARDS = [
           "test_a_short_run_finds_nothing[keys]"),
     Guard("G8", "yazses/desktop/x11/keyboard.py", "self._modifier_keys() - ours", "set()",
           "test_right_ctrl_during_a_burst_makes_no_control_key"),
+    Guard("G9", FORMATS, "{quoted(text)}", "{text}", FORGED_LABEL),
+    Guard("G9", FORMATS, ".translate(_INERT_IN_SRT)", "", FORGED_LABEL),
+    Guard("G9", FORMATS, "html.escape(", "(lambda text, quote: text)(", FORGED_LABEL),
     Guard("G10", "bridge/server.py", "threading.Thread(target=run, daemon=True).start()", "run()",
           "test_a_call_that_waits_holds_up_no_other"),
     Guard("G10", "bridge/server.py", "call.cancel()", "pass",
           "test_a_cancellation_reaches_its_call"),
     Guard("G11", "design/privacy.md", "| MCP replies |", "| Other |",
           "test_the_inventory_counts_mcp_replies"),
+    Guard("W2", FILE_TOOLS, "job.plan.private or ", "", PRIVATE_JOB),
+    Guard("W2", FILE_TOOLS, "job.plan.private or self._settings.privacy_mode", "job.plan.private",
+          "test_the_privacy_setting_covers_jobs_from_before_it"),
+    Guard("W2", CONSENT, "if not private and (", "if (", PRIVATE_JOB),
+    Guard("W3", CONSENT, "hashlib.sha256(session.encode())", "hashlib.sha256()",
+          "test_consent_is_asked_once_for_each_bridge"),
+    Guard("W3", FILE_TOOLS, "if job_results.has_result(job) and (", "if False and (", PRIVATE_JOB),
+    Guard("W4", FILE_TOOLS, 'if ".." in given', 'if "..." in given', TOOL_RULES),
+    Guard("W4", FILE_TOOLS, ' or given[1:2] in ("/", "\\\\")', "", TOOL_RULES),
+    Guard("W4", "yazses/speech/media.py", "container_options=CONTAINED", "container_options={}",
+          "test_a_playlist_opens_no_other_file_and_no_socket"),
+    Guard("W5", QUEUE, "if not JOB_ID.fullmatch(job_id)", "if not JOB_ID.match(job_id)",
+          "test_a_job_id_is_minted_and_matched_whole"),
+    Guard("W6", "yazses/speech/models.py", " and store.is_contained(folder)", "",
+          "test_a_model_is_chosen_only_from_inside_the_models_folder"),
+    Guard("W6", "yazses/daemon/model_tools.py", "str(models.installed(name))", "name", TOOL_RULES),
+    Guard("W7", "yazses/speech/hosts.py", "if not is_allowed(url):", "if False:",
+          "test_a_redirect_off_the_allowlist_is_not_followed"),
+    Guard("W7", "yazses/speech/hub.py", "if not _is_intact(target, file):", "if False:",
+          "test_a_short_or_wrong_download_is_not_installed"),
+    Guard("W7", "yazses/speech/hub.py", "bool(plain) and ", "",
+          "test_pickles_and_names_that_leave_the_folder_are_never_fetched"),
     Guard("W8", "yazses/desktop/programs.py", " if Path(folder).is_absolute()", "",
           "test_the_opener_is_not_taken_from_the_working_folder"),
     Guard("W8", "yazses/cli/lifecycle.py", '"-P", ', "",
           "test_the_daemon_imports_nothing_from_the_working_folder"),
+    Guard("W9", QUEUE, "KEPT_S = 7 *", "KEPT_S = 70 *",
+          "test_job_files_are_private_and_go_after_seven_days"),
+    Guard("W9", "yazses/cli/files.py", "tempfile.TemporaryFile()",
+          "tempfile.NamedTemporaryFile(delete=False)", "test_stdin_and_a_file_cut_short"),
+    Guard("W10", "yazses/jobs/worker.py", "if not self._process or", "if True or",
+          ONE_WORKER),
+    Guard("W10", "yazses/cli/job_client.py", "with Connection() as", 'with Connection("none") as',
+          ONE_WORKER),
     Guard("W11", "packaging/release.sh", "sha256sum -- *", "sha256sum -- *.lock",
           "test_a_release_has_checksums_and_can_be_made_again"),
     Guard("W11", "SECURITY.md", "has no sandbox", "is safe",
