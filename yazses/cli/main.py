@@ -1,6 +1,7 @@
 """Parse the command line, run the verb, and turn a failure into one line and an exit status."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -31,6 +32,8 @@ def main() -> int:
     except Exception as error:
         if arguments.debug:
             raise
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            error = YazsesError(Fault.DISK_FULL)
         known = isinstance(error, YazsesError | OSError)
         say(f"yazses: {error}" if known else f"yazses: {error!r}. Run with --debug to see where.")
         return 1
