@@ -14,7 +14,7 @@ from yazses.speech import stream
 from yazses.speech.audio import RATE, Resampler
 from yazses.speech.recognizer import Hint, Interrupt, Interrupted
 from yazses.speech.salvage import salvage
-from yazses.speech.whisper import fast
+from yazses.speech.whisper import fast, passes
 from yazses.speech.whisper.search import Search
 from yazses.speech.whisper.stock import StockWhisper
 
@@ -53,8 +53,8 @@ def test_no_length_of_window_turns_a_sentence_into_silence(recognizer, sentence)
 def test_a_reading_goes_on_from_an_earlier_one_and_encodes_only_the_end(recognizer, monkeypatch):
     audio = np.concatenate([media.samples(each, pause_s=0.3) for each in media.SENTENCES])
     whole, earlier = (recognizer.read(a, Hint(), Interrupt()) for a in (audio, audio[:-RATE]))
-    made, window = [], fast.window
-    monkeypatch.setattr(fast, "window", lambda *a, **k: made.append(window(*a, **k)) or made[-1])
+    made, window = [], passes.window
+    monkeypatch.setattr(passes, "window", lambda *a, **k: made.append(window(*a, **k)) or made[-1])
     hint = Hint(draft=earlier.text, memory=earlier.memory, settled=len(audio) - 5 * RATE // 2)
     assert words(recognizer.read(audio, hint, Interrupt()).text) == words(whole.text)
     assert words(whole.text) == words(" ".join(media.SENTENCES)) != words(earlier.text)
@@ -102,8 +102,8 @@ def test_a_loop_on_the_fitted_window_falls_back_to_the_full_one(recognizer, monk
             bias[bias > 0] = -np.inf
         return made
 
-    window = fast.window
-    monkeypatch.setattr(fast, "window", with_no_padding)
+    window = passes.window
+    monkeypatch.setattr(passes, "window", with_no_padding)
     audio = decode_audio(spoken("Continue."))
     assert words(recognizer.read(audio, Hint(language="en"), Interrupt()).text) == ["continue"]
     assert windows == [True, False]
@@ -147,8 +147,8 @@ def test_a_sentence_said_five_times_is_read_five_times(recognizer, sentence):
 
 def test_words_that_the_model_stops_short_of_are_read(recognizer, monkeypatch):
     def stop_at_the_first_sentence(self, logits, found, favoured):
-        if found.tokens[-1:] == recognizer.lexicon.marks.encode("."):
-            logits[recognizer.lexicon.marks.eot] = 1e3
+        if found.tokens[-1:] == recognizer.model.lexicon.marks.encode("."):
+            logits[recognizer.model.lexicon.marks.eot] = 1e3
         return choose(self, logits, found, favoured)
 
     choose = Search._choose

@@ -150,9 +150,9 @@ def test_pages_are_small_and_add_up_to_the_whole(jobs, memo, form):
     )
     notes.append(End("de", 2000, False))
     job.record(Outcome(0, "key"))
-    count = pages.page(job, 1).pages
-    texts = [pages.page(job, number).text for number in range(1, count + 1)]
+    count = pages.page(job, 1, 9000).pages
+    texts = [pages.page(job, number, 9000).text for number in range(1, count + 1)]
     assert count > 1 and max(len(json.dumps(t, ensure_ascii=False).encode()) for t in texts) < 9500
     whole = job.document(0).written("text" if form == "json" else form)
     assert " ".join(texts).split() == whole.split()
-    assert fault_of(pages.page, job, count + 1) is Fault.NO_SUCH_PAGE
+    assert fault_of(pages.page, job, count + 1, 9000) is Fault.NO_SUCH_PAGE

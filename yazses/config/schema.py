@@ -94,6 +94,7 @@ class Mcp(Struct, frozen=True):
     privacy_mode: bool = False
     consent_acknowledged: bool = False
     wait_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 45
+    page_bytes: Annotated[int, Meta(ge=1000, le=100_000_000)] = 9000
 
 
 class Log(Struct, frozen=True):

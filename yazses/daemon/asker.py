@@ -17,7 +17,7 @@ from yazses.core.phrasing import frames
 from yazses.core.text import has_words, typable
 from yazses.daemon.clip import Clip
 from yazses.daemon.coordinator import Coordinator
-from yazses.daemon.listener import return_free_memory
+from yazses.daemon.heap import return_free_memory
 from yazses.daemon.mouth import Mouth
 from yazses.daemon.server import Update
 from yazses.daemon.turn import Turn

@@ -9,10 +9,10 @@ from functools import lru_cache
 import anyio
 from anyio import to_thread
 
+from yazses.changes import Changes
 from yazses.config import schema
 from yazses.core.faults import Fault, YazsesError
 from yazses.core.microphone.terms import DeviceLost, Event, Live
-from yazses.daemon.changes import Changes
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.desktop.microphone import BLOCK_S, Block, Microphone

@@ -2,8 +2,8 @@
 
 import anyio
 
+from yazses.changes import Changes
 from yazses.core.microphone.terms import Fate, Purpose
-from yazses.daemon.changes import Changes
 from yazses.speech.audio import RATE, Audio
 from yazses.speech.stream import PhraseStream
 

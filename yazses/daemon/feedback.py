@@ -6,10 +6,10 @@ import anyio
 from anyio import to_thread
 from anyio.abc import TaskGroup
 
+from yazses.changes import Changes
 from yazses.config import schema
 from yazses.core.faults import Fault, YazsesError
 from yazses.core.microphone.terms import Cue
-from yazses.daemon.changes import Changes
 from yazses.desktop import bus, cues, speaker
 
 log = logging.getLogger(__name__)

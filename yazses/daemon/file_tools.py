@@ -104,7 +104,7 @@ class FileTools:
             return job_results.without_words(job)
         if self._is_private(job):
             return await to_thread.run_sync(job_results.saved, job)
-        return await to_thread.run_sync(job_results.returned, job, page)
+        return await to_thread.run_sync(job_results.returned, job, page, self._settings.page_bytes)
 
 
 def local_path(given: str) -> Path:

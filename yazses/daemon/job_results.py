@@ -33,9 +33,9 @@ def without_words(job: Job) -> Result:
     return Result(job.state, message, job_id=job.id, progress=job.fraction)
 
 
-def returned(job: Job, number: int) -> Result:
+def returned(job: Job, number: int, page_bytes: int) -> Result:
     """Blocks on the disk."""
-    page = pages.page(job, number)
+    page = pages.page(job, number, page_bytes)
     message = UNTRUSTED + _warnings(job) + (MORE if number < page.pages else "")
     result = Result("transcribed", message, "audio_file", True, text=page.text)
     result = replace(result, job_id=job.id, page=number, pages=page.pages)

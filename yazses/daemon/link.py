@@ -7,8 +7,8 @@ from typing import Generic, Protocol, TypeVar
 import anyio
 from anyio import to_thread
 
+from yazses.changes import Changes
 from yazses.core.faults import Fault, YazsesError
-from yazses.daemon.changes import Changes
 from yazses.daemon.feedback import Feedback
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,5 @@
 """The resident model, and the queue of clips that wait for it."""
 
-import ctypes
-
 import anyio
 from anyio import to_thread
 from msgspec.structs import replace
@@ -10,6 +8,7 @@ from yazses.config.schema import Stt
 from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
+from yazses.daemon.heap import return_free_memory
 from yazses.daemon.recognition import Recognition
 from yazses.daemon.rulebook import Rulebook
 from yazses.speech.loading import load_recognizer
@@ -51,9 +50,3 @@ class Listener:
                 clip, transcript, self.recognizer, self._reviser, self._feedback
             ).run()
         return "" if clip.fate is Fate.DROP else transcript.text
-
-
-def return_free_memory() -> None:
-    """glibc keeps what a model's loading freed: some hundreds of megabytes."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)

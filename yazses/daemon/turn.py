@@ -2,8 +2,8 @@
 
 import threading
 
+from yazses.changes import Changes
 from yazses.core.microphone.terms import Outcome
-from yazses.daemon.changes import Changes
 from yazses.daemon.clip import Clip
 
 

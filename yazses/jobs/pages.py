@@ -13,8 +13,6 @@ from yazses.core.transcript.terms import Segment
 from yazses.jobs.job import Job
 from yazses.results import FileResult
 
-PAGE_BYTES = 9000
-"""The least that a host is known to pass on is 10 kB."""
 DAMAGED = "The file is damaged or cut short, so words may be missing."
 
 
@@ -32,12 +30,12 @@ class _Part(Struct, frozen=True):
     segment: Segment | None = None
 
 
-def page(job: Job, number: int) -> Page:
+def page(job: Job, number: int, most_bytes: int) -> Page:
     """Blocks on the disk."""
     chosen, at, used, index = [], 1, 0, None
     for part in _parts(job):
         size, heading = _size(job, part), 2 * len(msgspec.json.encode(part.file))
-        if used and used + size + heading * (part.index != index) > PAGE_BYTES:
+        if used and used + size + heading * (part.index != index) > most_bytes:
             at, used, index = at + 1, 0, None
         used, index = used + size + heading * (part.index != index), part.index
         if at == number:

@@ -1,77 +1,37 @@
-"""The CPU recogniser: a fitted window first, and the full one when that result looks wrong."""
+"""The CPU recogniser: a phrase is read whole, and in parts if that goes wrong."""
 
 import json
-import logging
-import math
 from functools import partial
-from itertools import accumulate, pairwise
 from pathlib import Path
 
 from faster_whisper.feature_extractor import FeatureExtractor
-from msgspec import Struct
-from msgspec.structs import replace
 
 from yazses.core.evidence import Reading
-from yazses.core.repetition import loop_start
-from yazses.core.text import has_words
-from yazses.core.transcript.words import Word
 from yazses.speech.audio import RATE, Audio
-from yazses.speech.recognizer import EXPECTED_ODDS, Hint, Interrupt
+from yazses.speech.recognizer import Hint, Interrupt
 from yazses.speech.whisper import parts
 from yazses.speech.whisper.lexicon import Lexicon
-from yazses.speech.whisper.network import Cache, Decoding, Network, Text
-from yazses.speech.whisper.search import RESUMED_DRAFT, Found, Search
-from yazses.speech.whisper.timing import boundaries
+from yazses.speech.whisper.network import Network
+from yazses.speech.whisper.passes import LONG_ENOUGH_TO_PART, Model, Passes
+from yazses.speech.whisper.search import Search
 from yazses.speech.whisper.weights import Weights
-from yazses.speech.whisper.window import SAMPLES_PER_POSITION, window
 
-log = logging.getLogger(__name__)
-
-DECODER_POSITIONS = 448
-CONTEXT_TOKENS = 32
-PROMPT_TOKENS = 96
-DOUBTFUL = -0.5
-NEAR_MISS = 4.0
-LOOPED = -5.0
-SUSPECT_REPEAT = 4
-"""Repeated tokens that send a fitted reading to the full window. People do repeat words."""
-REPEAT_THAT_PARTS = 8
-LONG_ENOUGH_TO_PART = 4 * RATE
-"""A phrase that long is read in parts instead: it may well have said the same thing twice."""
-CERTAIN_REPEAT = 24
-SUSPECT_NO_SPEECH = 0.7
-MOST_TOKENS_PER_S = 25
-"""Twice what fast speech needs, even in scripts that are spelt byte by byte."""
 GAINED_CHARACTERS = 8
 """What a reading in parts has to add, to be worth its cut."""
-UNSETTLED_TOKENS = 4
-"""Which tokens lie in the settled audio is only estimated, so this many more are read again."""
-
-
-class Memory(Struct, frozen=True):
-    """What a first pass over a fitted window leaves for the next, longer one."""
-
-    samples: int
-    floor: float
-    encoded: Cache
-    prompt: list[int]
-    text: Text
-    found: Found
 
 
 class FastWhisper:
     def __init__(self, folder: Path, threads: int = 1) -> None:
         weights = Weights(folder / "model.bin")
-        self.network = Network(weights, _alignment_heads(folder, weights), threads)
-        self.features = FeatureExtractor(weights.floats("encoder/conv1/weight").shape[1])
-        self.lexicon = Lexicon(folder)
-        self.search = Search(self.lexicon.marks)
+        network = Network(weights, _alignment_heads(folder, weights), threads)
+        features = FeatureExtractor(weights.floats("encoder/conv1/weight").shape[1])
+        self.model = Model(network, features, lexicon := Lexicon(folder), Search(lexicon.marks))
 
     def read(self, audio: Audio, hint: Hint, interrupt: Interrupt) -> Reading:
         read = partial(self.read, interrupt=interrupt)
         if isinstance(it := hint.memory, parts.Parted) and it.cut < len(audio) - RATE // 2:
             return parts.gone_on(read, audio, hint, it)
-        passes = _Passes(self, audio, hint, interrupt)
+        passes = Passes(self.model, audio, hint, interrupt)
         first = passes.plain()
         if not first.ended and len(audio) > LONG_ENOUGH_TO_PART:
             middle = len(audio) // 5, len(audio) * 4 // 5
@@ -81,146 +41,6 @@ class FastWhisper:
         if skipped and (again := parts.in_parts(read, audio, hint, skipped)):
             return again if len(again.text) > len(whole.text) + GAINED_CHARACTERS else whole
         return whole
-
-
-class _Passes:
-    """The decoder's passes over one phrase."""
-
-    def __init__(self, model: FastWhisper, audio: Audio, hint: Hint, interrupt: Interrupt) -> None:
-        self._model, self._lexicon = model, model.lexicon
-        self._audio, self._hint, self._interrupt = audio, hint, interrupt
-        self._earlier = hint.memory if hint.settled and isinstance(hint.memory, Memory) else None
-        self._memory: Memory | None = None
-        self.looks: list[int] = []
-        """The sample at which the plain pass looked for each token."""
-        self._decoding = self._encoded(fitted=True)
-        self._language = self._detect() if hint.language == "auto" else hint.language
-        self._before = self._lexicon.encode(hint.before)[-CONTEXT_TOKENS:]
-        # Terms that are in the draft were found in this phrase before, and need no second pass.
-        drafted = hint.suggest(hint.draft) if len(hint.draft.split()) > 2 else []
-        self._reminded = [term for term in drafted if term in hint.draft]
-
-    def plain(self) -> Found:
-        draft = self._lexicon.encode(self._hint.draft)
-        prompt = self._prompt(self._reminded, self._before)
-        is_long = len(self._audio) > LONG_ENOUGH_TO_PART
-        repeat = REPEAT_THAT_PARTS if is_long else SUSPECT_REPEAT
-        found = self._search(
-            self._reminded, self._before, draft, repeat, self._recall(prompt, draft)
-        )
-        if found.no_speech > SUSPECT_NO_SPEECH or not (found.ended or is_long):
-            log.debug("the fitted window gave a loop, or nothing; decoding the full one")
-            self._decoding = self._encoded(fitted=False)
-            found = self._search(self._reminded, self._before, draft, CERTAIN_REPEAT)
-        else:
-            had = self._decoding
-            self._memory = Memory(len(self._audio), had.floor, had.encoded, prompt, had.text, found)
-        # A closing mark looks at the words that follow, though it does not read them.
-        read = len(found.tokens) - (not has_words(self._lexicon.decode(found.tokens[-1:])))
-        looks = self._decoding.text.looks[len(prompt) - 1 :][:read]
-        self.looks = [position * SAMPLES_PER_POSITION for position in looks]
-        return found
-
-    def reading(self, first: Found) -> Reading:
-        best = self._with_terms(first) or self._with_likely_words(first) or first
-        # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
-        log_chance = first.mean_log_chance if first.ended else LOOPED
-        text, pieces = self._text(best), self._timed(best) if self._hint.timed else []
-        return Reading(text, log_chance, first.no_speech, self._language, pieces, self._memory)
-
-    def _with_terms(self, first: Found) -> Found | None:
-        text = self._text(first)
-        terms = [term for term in self._hint.suggest(text) if self._was_considered(term, first)]
-        if all(term in self._reminded or term in text for term in terms):
-            return None
-        again = self._search(terms, self._before, first.tokens)
-        # A reminder that brought in no term has only disturbed the other words.
-        helped = any(term in self._text(again) and term not in text for term in terms)
-        # Whisper sometimes skips words that it takes the prompt to have said already.
-        whole = len(self._text(again)) >= 0.7 * len(text) - 4
-        return again if again.ended and helped and whole else first
-
-    def _with_likely_words(self, first: Found) -> Found | None:
-        if not self._hint.likely or first.mean_log_chance >= DOUBTFUL:
-            return None
-        again = self._search([], self._lexicon.encode(self._hint.likely), first.tokens)
-        if not again.ended or again.mean_log_chance <= first.mean_log_chance:
-            return None
-        # After a list, the model is apt to say the one word twice.
-        return replace(again, tokens=again.tokens[: loop_start(again.tokens, 1)])
-
-    def _text(self, found: Found) -> str:
-        return self._lexicon.decode(_kept(found)).strip()
-
-    def _timed(self, found: Found) -> list[Word]:
-        tokens, prompt = _kept(found), self._lexicon.prompt([], self._language)
-        attention = self._decoding.attention(prompt + tokens)[:, len(prompt) - 1 :]
-        starts, pieces = boundaries(attention, len(self._audio)), self._lexicon.pieces(tokens)
-        edges = pairwise(accumulate(map(len, pieces), initial=0))
-        return [
-            Word(starts[first], starts[last], self._lexicon.decode(piece))
-            for piece, (first, last) in zip(pieces, edges, strict=True)
-        ]
-
-    def _encoded(self, *, fitted: bool) -> Decoding:
-        network, features = self._model.network, self._model.features
-        if not fitted or not (earlier := self._earlier):
-            return Decoding(network, window(self._audio, features, fitted=fitted), self._interrupt)
-        kept = min(self._hint.settled, earlier.samples) // SAMPLES_PER_POSITION
-        end = window(self._audio, features, fitted=True, kept=kept, floor=earlier.floor)
-        return Decoding(network, end, self._interrupt, earlier.encoded)
-
-    def _recall(self, prompt: list[int], draft: list[int]) -> Found | None:
-        """The tokens of the settled audio, if the decoder can go on from them."""
-        if not (earlier := self._earlier) or earlier.prompt != prompt:
-            return None
-        share = min(1, self._hint.settled / earlier.samples)
-        count = int(len(earlier.found.tokens) * share) - UNSETTLED_TOKENS
-        if count < 1 or earlier.found.tokens[:count] != draft[:count]:
-            return None
-        self._decoding.text = earlier.text.first(len(prompt) + count - 1)
-        return earlier.found.first(count)
-
-    def _prompt(self, terms: list[str], context: list[int]) -> list[int]:
-        reminder = self._lexicon.encode(f"{', '.join(reversed(terms))}." if terms else "")
-        return self._lexicon.prompt((reminder + context)[-PROMPT_TOKENS:], self._language)
-
-    def _search(
-        self,
-        terms: list[str],
-        context: list[int],
-        draft: list[int],
-        repeat: int = SUSPECT_REPEAT,
-        settled: Found | None = None,
-    ) -> Found:
-        prompt = self._prompt(terms, context)
-        most = 10 + MOST_TOKENS_PER_S * len(self._audio) // RATE
-        limit = min(most, DECODER_POSITIONS - len(prompt) - RESUMED_DRAFT - 1)
-
-        def give_up(tokens: list[int]) -> bool:
-            return len(tokens) >= limit or loop_start(tokens, repeat) is not None
-
-        favoured = [self._lexicon.encode(term) for term in terms]
-        search = self._model.search
-        return search.run(self._decoding, prompt, draft[:limit], give_up, favoured, settled)
-
-    def _was_considered(self, term: str, found: Found) -> bool:
-        """A term whose start the model never came near is not worth a second pass."""
-        spellings = (term, term.lower(), term.capitalize())
-        starts = [token for spelling in spellings for token in self._lexicon.encode(spelling)[:1]]
-        return bool(starts) and found.nearest_miss(starts) < NEAR_MISS
-
-    def _detect(self) -> str:
-        if not (tokens := self._lexicon.languages):
-            return "en"
-        [logits] = self._decoding.feed([self._lexicon.marks.sot], [0])
-        if self._hint.expected in tokens:
-            logits[tokens[self._hint.expected]] += math.log(EXPECTED_ODDS)
-        return max(tokens, key=lambda code: logits[tokens[code]])
-
-
-def _kept(found: Found) -> list[int]:
-    return found.tokens[: None if found.ended else loop_start(found.tokens, CERTAIN_REPEAT)]
 
 
 def _alignment_heads(folder: Path, weights: Weights) -> list[tuple[int, int]]:

@@ -1,5 +1,0 @@
-"""Moved."""
-
-from yazses.changes import Changes
-
-__all__ = ["Changes"]
