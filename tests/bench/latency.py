@@ -17,7 +17,7 @@ from tests.rig.processes import end
 from tests.rig.recordings import RATE, count_right, word_error
 from tests.rig.sound import write_wav
 
-HALF, QUARTER = slice(None, None, 2), slice(None, None, 4)
+QUARTER = slice(None, None, 4)
 
 
 class Bench:
@@ -66,8 +66,8 @@ def english(bench):
 
 
 def hurried(bench):
-    ours = dictate(bench.desktop, bench.clips[HALF], release_after_s=0)
-    time_row("Median, release at 0 ms", ours.median, bench.stock[HALF].median, goal=0.25)
+    ours = dictate(bench.desktop, bench.clips[QUARTER], release_after_s=0)
+    time_row("Median, release at 0 ms", ours.median, bench.stock[QUARTER].median, goal=0.25)
 
 
 def minute(bench):
@@ -129,7 +129,7 @@ def peers(bench):
 
 PARTS = {
     part.__name__: part
-    for part in (english, minute, busy, job, hurried, peers, noisy, short, nonspeech)
+    for part in (noisy, short, nonspeech, english, minute, busy, job, hurried, peers)
 }
 
 

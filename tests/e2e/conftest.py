@@ -2,6 +2,9 @@ import pytest
 
 from tests.rig.desktop import Desktop
 
+# Tests run side by side, where threads that wait for each other only burn time.
+Desktop.usual_settings = {"YAZSES_STT_THREADS": "1"}
+
 
 @pytest.fixture
 def bare():

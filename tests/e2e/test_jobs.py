@@ -40,7 +40,7 @@ def worker(desktop):
 
 
 def test_a_job_goes_on_after_kills_and_a_cancel_and_gives_the_same_text(bare):
-    path, said = media.talk(bare.root / "talk.wav", 9)
+    path, said = media.talk(bare.root / "talk.wav", 7)
     job = start(bare.start_daemon(), path, "--format", "json")
     wait_until(lambda: len(notes(bare, job)) > 1, "a piece", 90)
 

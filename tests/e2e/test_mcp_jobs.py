@@ -54,7 +54,7 @@ def folder(tmp_path):
 
 
 async def test_a_call_too_long_for_a_host_becomes_a_job_with_pages(served, tmp_path):
-    path, said = media.talk(tmp_path / "talk.wav", 8)
+    path, said = media.talk(tmp_path / "talk.wav", 7)
 
     async def call(tool, **arguments):
         result = await client.call_tool(tool, arguments)

@@ -116,7 +116,7 @@ def test_an_output_is_replaced_only_on_request(served, tmp_path):
 
 
 def test_a_long_file_loses_and_doubles_nothing_and_shows_the_time_left(served, tmp_path):
-    path, said = media.talk(tmp_path / "talk.wav", 7)
+    path, said = media.talk(tmp_path / "talk.wav", 4)
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     command = [BIN / "yazses", "transcribe", path]

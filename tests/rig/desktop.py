@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import ClassVar
 
 from tests.rig import speech
 from tests.rig.notifications import Notifications
@@ -23,12 +24,15 @@ HOTKEY = "Control_R"
 class Desktop:
     """Nothing runs until `up`, so that a test can bring the parts up in its own order."""
 
+    usual_settings: ClassVar = {}
+
     def __enter__(self):
         self._stack = contextlib.ExitStack()
         # Not pytest's folder: a socket's path is limited to 108 bytes.
         self.root = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="rig")))
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(FOREIGN)}
         self.env.update(HOME=str(self.root), LC_ALL="C.UTF-8", XDG_DATA_HOME=str(speech.DATA_HOME))
+        self.env.update(self.usual_settings)
         for name in ("RUNTIME_DIR", "CONFIG_HOME", "STATE_HOME"):
             (folder := self.root / name.lower()).mkdir(mode=0o700)
             self.env[f"XDG_{name}"] = str(folder)

@@ -35,11 +35,15 @@ class Voice:
         model, self._style = voice_files(settings)
         self._accent = ACCENTS[settings.voice[0]]
 
+        import onnxruntime
         from kokoro_onnx import Kokoro
 
+        options = onnxruntime.SessionOptions()  # Spinning threads would starve dictation.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
         with tempfile.NamedTemporaryFile(suffix=".npy") as styles:  # It insists on a NumPy file.
             np.save(styles.name, self._style)
-            self._kokoro = Kokoro(str(model), styles.name)
+            self._kokoro = Kokoro.from_session(session, styles.name)
 
     def speak(self, text: str) -> Iterator[Audio]:
         """Sound at `RATE`, a sentence at a time, so that the first can play early."""
