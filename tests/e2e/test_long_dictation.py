@@ -9,7 +9,7 @@ from tests.rig.speech import words
 
 SAID = [
     *media.SENTENCES,
-    "The tests should pass on a fresh machine.",
+    "Everything has to work on a fresh machine.",
     "Keep each function short and give it a clear name.",
     "Tell me when you are done.",
 ]
