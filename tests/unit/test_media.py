@@ -70,6 +70,13 @@ def test_a_film_with_no_sound_and_a_text_are_told_apart(tmp_path):
     assert fault_of(text) is Fault.NOT_MEDIA
 
 
+def test_a_playlist_cannot_read_the_file_beside_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    encode(tmp_path / "secret.wav", [TONE])
+    (playlist := tmp_path / "memo.wav").write_text("ffconcat version 1.0\nfile secret.wav\n")
+    assert fault_of(playlist) is Fault.NOT_MEDIA
+
+
 @pytest.mark.parametrize(("hours", "refused"), [(12, False), (12.01, True)])
 def test_the_limit_is_twelve_hours_and_is_seen_from_the_header(tmp_path, hours, refused):
     size = int(hours * 3600 * 8000)

@@ -101,8 +101,9 @@ def test_spoken_words_cannot_pass_for_a_speaker_label(meeting):
         ("Speaker 1", FORGED),
         ("Speaker 2", "No."),
     ]
-    assert meeting.written("srt").count("[Speaker 2]") == 1
-    assert meeting.written("vtt").count("<v Speaker 2>") == 1
+    for form, label in (("srt", "[Speaker"), ("vtt", "<v")):  # Each cue has ours, and no other.
+        cues = [cue for cue in meeting.written(form).split("\n\n") if "-->" in cue]
+        assert {cue.count(label) for cue in cues} == {1}
     segments = json.loads(meeting.written("json"))["segments"]
     assert [(each["speaker"], each["text"]) for each in segments] == [
         ("Speaker 1", FORGED),
