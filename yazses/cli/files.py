@@ -3,9 +3,7 @@
 import argparse
 import contextlib
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -128,6 +126,9 @@ def _speakers(text: str) -> int:
 @contextlib.contextmanager
 def _from_stdin() -> Iterator[list[str]]:
     """Many formats cannot be read from a pipe. The copy has no name, so no kill can leave it."""
+    import shutil
+    import tempfile
+
     if sys.stdin.isatty():
         raise YazsesError(Fault.FILE_EMPTY, "Pipe a recording into stdin.")
     with tempfile.TemporaryFile() as copy:
