@@ -1,14 +1,13 @@
 """Parse the command line, run the verb, and turn a failure into one line and an exit status."""
 
 import argparse
-import errno
 import io
 import os
 import sys
 
 from yazses import __version__
 from yazses.cli.verbs import say
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault, YazsesError, is_disk_full
 
 
 def main() -> int:
@@ -32,7 +31,7 @@ def main() -> int:
     except Exception as error:
         if arguments.debug:
             raise
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             error = YazsesError(Fault.DISK_FULL)
         known = isinstance(error, YazsesError | OSError)
         say(f"yazses: {error}" if known else f"yazses: {error!r}. Run with --debug to see where.")

@@ -4,6 +4,7 @@ Only a code and its text cross the socket or reach a notification. Whatever coul
 argument or a heard word goes in `YazsesError.detail`, which stays in the process that raised it.
 """
 
+import errno
 from enum import Enum, unique
 
 
@@ -161,6 +162,10 @@ class YazsesError(Exception):
 
     def __str__(self) -> str:
         return f"{self.detail} {self.fixed_text}".lstrip()
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def ungrouped(error: BaseException) -> BaseException:

@@ -1,6 +1,5 @@
 """The daemon's log. Heard words may appear at DEBUG, and at no other level."""
 
-import errno
 import logging
 import os
 import sys
@@ -9,6 +8,7 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 
 from yazses import paths
+from yazses.core.faults import is_disk_full
 
 MAX_BYTES = 1 << 20
 OLD_FILES = 3
@@ -23,8 +23,7 @@ class _PrivateFile(RotatingFileHandler):
         super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:
-        no_room = getattr(sys.exception(), "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        if no_room and self.on_full_disk:
+        if is_disk_full(sys.exception()) and self.on_full_disk:
             self._is_full = True
             if not self._was_full:
                 self.on_full_disk()

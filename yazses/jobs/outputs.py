@@ -5,11 +5,9 @@ import os
 from pathlib import Path
 
 from yazses.config.files import write_text
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault, YazsesError, is_disk_full
 from yazses.core.transcript.formats import Document
 from yazses.jobs.tasks import Writing
-
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def check(path: Path, *, replace: bool) -> None:
@@ -30,12 +28,16 @@ def write(path: Path, document: Document, writing: Writing) -> None:
             check(path, replace=writing.replace)
             write_text(path, text)
     except OSError as error:
-        fault = Fault.DISK_FULL if error.errno in _NO_ROOM else Fault.CANNOT_WRITE
+        fault = Fault.DISK_FULL if _has_no_room(error) else Fault.CANNOT_WRITE
         raise YazsesError(fault, f"{path}: {error.strerror}.") from error
 
 
 def explained(error: Exception) -> YazsesError:
     if isinstance(error, YazsesError):
         return error
-    is_full = isinstance(error, OSError) and error.errno in _NO_ROOM
+    is_full = isinstance(error, OSError) and _has_no_room(error)
     return YazsesError(Fault.DISK_FULL if is_full else Fault.INTERNAL, f"{error!r}.")
+
+
+def _has_no_room(error: OSError) -> bool:
+    return is_disk_full(error) or error.errno == errno.EFBIG

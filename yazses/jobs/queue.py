@@ -141,17 +141,19 @@ class Queue:
         except YazsesError as error:
             if error.fault in NO_FAULT_OF_THE_FILE:
                 raise
-            job.crashes += error.fault is Fault.WORKER_DIED
-            if error.fault is Fault.WORKER_DIED and job.crashes < MOST_CRASHES:
-                log.info("job %s: the worker died; starting another", job.id)
-                return None
+            if error.fault is Fault.WORKER_DIED:
+                job.crashes += 1
+                if job.crashes < MOST_CRASHES:
+                    log.info("job %s: the worker died; starting another", job.id)
+                    return None
             if error.detail:
                 log.warning("job %s: %s", job.id, error)
             return Outcome(index, fault=error.code)
         if isinstance(report, Finished):
             return Outcome(index, report.key, report.damaged)
         if isinstance(report, Progress) and report.seconds >= job.progress.seconds:
-            job.crashes *= report.seconds == job.progress.seconds
+            if report.seconds > job.progress.seconds:
+                job.crashes = 0
             job.progress = report
         return None
 

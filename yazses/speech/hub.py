@@ -1,6 +1,5 @@
 """Fetch a repository's files, each whole and matching a digest: ours if pinned, else the hub's."""
 
-import errno
 import hashlib
 import itertools
 import re
@@ -16,7 +15,7 @@ from huggingface_hub import constants
 from msgspec import Struct
 from tqdm import tqdm
 
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault, YazsesError, is_disk_full
 from yazses.speech import hosts
 from yazses.speech.catalogue import Source
 
@@ -60,7 +59,7 @@ def download(source: Source, patterns: Sequence[str], folder: Path) -> None:
                 digest = "its pinned SHA-256" if file.path in source.digests else "the hub's digest"
                 raise hosts.Refused(f"{file.path} does not match {digest}")
     except Exception as error:  # The HTTP library differs between versions of the hub's.
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise YazsesError(Fault.DOWNLOAD_FAILED, f"{source.repository}: {cause}.") from error

@@ -1,6 +1,5 @@
 """The models folder. A model appears there whole or not at all, with a record of its digests."""
 
-import errno
 import fcntl
 import hashlib
 import logging
@@ -14,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from yazses import paths
-from yazses.core.faults import Fault, YazsesError
+from yazses.core.faults import Fault, YazsesError, is_disk_full
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +49,7 @@ def install(name: str, build: Callable[[Path], Path]) -> Path:
                 work.mkdir()
                 _seal(build(work)).rename(target)
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise YazsesError(Fault.DISK_FULL, f"{target.parent}:") from error
         raise
     return target
