@@ -33,7 +33,7 @@ def encoder_graph(weights: Weights) -> bytes:
     x = graph.op("Add", graph.op("Gather", x, rows), graph.op("Gather", encodings, positions))
     for index, layer in enumerate(weights.layers("encoder")):
         query, key, value = graph.project(x, f"{layer}/self_attention")
-        attended = graph.attend(query, *graph.cached(f"own_{index}", key, value), bias)
+        attended = graph.attend_by_head(query, *graph.cached(f"own_{index}", key, value), bias)
         x = graph.op("Add", x, graph.linear(attended, f"{layer}/self_attention/linear_1"))
         x = graph.feed_forward(x, layer)
 
@@ -81,9 +81,13 @@ class _Graph:
         self._graph.input.append(helper.make_tensor_value_info(name, kind, None))
         return name
 
-    def output(self, name: str, value: str) -> None:
-        self._graph.node.append(helper.make_node("Identity", [value], [name]))
+    def output(self, name: str, value: str) -> str:
+        """Rename the latest value, where an `Identity` would copy it."""
+        [made] = (results := self._graph.node[-1].output)
+        assert made == value
+        results[0] = name
         self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+        return name
 
     def serialize(self) -> bytes:
         return bytes(self._model.SerializeToString())
@@ -94,9 +98,10 @@ class _Graph:
         self._graph.node.append(helper.make_node(kind, names, [result], **attributes))
         return result
 
-    def split(self, x: str, parts: int) -> list[str]:
+    def split(self, x: str, parts: int, axis: int = 1) -> list[str]:
         results = [next(self._names) for _ in range(parts)]
-        self._graph.node.append(helper.make_node("Split", [x], results, axis=1, num_outputs=parts))
+        node = helper.make_node("Split", [x], results, axis=axis, num_outputs=parts)
+        self._graph.node.append(node)
         return results
 
     def linear(self, x: str, name: str) -> str:
@@ -135,24 +140,36 @@ class _Graph:
     def cached(self, name: str, key: str, value: str) -> tuple[str, str]:
         """Append to a cache: keys as [head, size, time], and values as [head, time, size]."""
         keys = self.op("Concat", self.input(f"{name}_keys"), self.heads(key, (1, 2, 0)), axis=2)
+        keys = self.output(f"new_{name}_keys", keys)
         values = self.op("Concat", self.input(f"{name}_values"), self.heads(value), axis=1)
-        self.output(f"new_{name}_keys", keys)
-        self.output(f"new_{name}_values", values)
-        return keys, values
+        return keys, self.output(f"new_{name}_values", values)
 
     def attend(self, query: str, keys: str, values: str, bias: str, shown_as: str = "") -> str:
-        scale = HEAD_SIZE**-0.5
-        scores = self.op("FusedMatMul", self.heads(query), keys, alpha=scale, domain=CONTRIB)
-        shares = self.op("Softmax", self.op("Add", scores, bias))
+        shares = self._shares(self.heads(query), keys, bias)
         if shown_as:
-            self.output(shown_as, shares)
-        mixed = self.op("MatMul", shares, values)
-        shape = np.array([-1, self._heads * HEAD_SIZE])
-        return self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), shape)
+            shares = self.output(shown_as, shares)
+        return self._merged(self.op("MatMul", shares, values))
+
+    def attend_by_head(self, query: str, keys: str, values: str, bias: str) -> str:
+        """The same, one head at a time. All the scores of a full window would take 200 MB."""
+        parts = (self.split(x, self._heads, axis=0) for x in (self.heads(query), keys, values))
+        mixed = [
+            self.op("MatMul", self._shares(query, keys, bias), values)
+            for query, keys, values in zip(*parts, strict=True)
+        ]
+        return self._merged(self.op("Concat", *mixed, axis=0))
 
     def feed_forward(self, x: str, layer: str) -> str:
         hidden = self.linear(self.norm(x, f"{layer}/ffn/layer_norm"), f"{layer}/ffn/linear_0")
         return self.op("Add", x, self.linear(self.op("Gelu", hidden), f"{layer}/ffn/linear_1"))
+
+    def _shares(self, queries: str, keys: str, bias: str) -> str:
+        scores = self.op("FusedMatMul", queries, keys, alpha=HEAD_SIZE**-0.5, domain=CONTRIB)
+        return self.op("Softmax", self.op("Add", scores, bias))
+
+    def _merged(self, heads: str) -> str:
+        shape = np.array([-1, self._heads * HEAD_SIZE])
+        return self.op("Reshape", self.op("Transpose", heads, perm=(1, 0, 2)), shape)
 
     def _constant(self, array: Tensor) -> str:
         name = next(self._names)
