@@ -146,13 +146,13 @@ def test_a_sentence_said_five_times_is_read_five_times(recognizer, sentence):
 
 
 def test_words_that_the_model_stops_short_of_are_read(recognizer, monkeypatch):
-    def stop_at_the_first_sentence(self, logits, found, favoured):
-        if found.tokens[-1:] == recognizer.model.lexicon.marks.encode("."):
+    def stop_at_the_first_sentence(self, rival, logits, favoured):
+        if rival.found.tokens[-1:] == recognizer.model.lexicon.marks.encode("."):
             logits[recognizer.model.lexicon.marks.eot] = 1e3
-        return choose(self, logits, found, favoured)
+        return options(self, rival, logits, favoured)
 
-    choose = Search._choose
-    monkeypatch.setattr(Search, "_choose", stop_at_the_first_sentence)
+    options = Search._options
+    monkeypatch.setattr(Search, "_options", stop_at_the_first_sentence)
     audio = np.concatenate([media.samples(each, pause_s=0.4) for each in media.SENTENCES])
     assert words(transcribe(recognizer, audio)) == words(" ".join(media.SENTENCES))
 

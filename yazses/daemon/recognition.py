@@ -103,7 +103,7 @@ class Recognition:
             words = self._transcript.accept(phrase, reading)
             self._clip.closed_words = self._transcript.text
             if words and self._guess and (self._revises_all or self._exact_to != phrase.end):
-                self._revision.add(audio, replace(hint, draft=words))
+                self._revision.add(audio, replace(hint, draft=words, last=True))
         self._guessed = self._guess = None
 
     def _is_stale(self, phrase: Phrase) -> bool:

@@ -118,9 +118,8 @@ class _Transcription:
             language = so_far
         transcript = Transcript(language, self._vocabulary)
         transcript.before = "".join(text_of(piece.words) for piece in self._notes.pieces[-1:])
-        hint = replace(
-            transcript.hint(phrase), expected=so_far or self._recipe.expected, timed=True
-        )
+        expected = so_far or self._recipe.expected
+        hint = replace(transcript.hint(phrase), expected=expected, timed=True, last=True)
         reading = self._recognizer.read(audio, hint, Interrupt())
         text = self._vocabulary.corrected(transcript.accept(phrase, reading))
         return Piece(phrase.end, reading.language, timed(text, reading.pieces, phrase))

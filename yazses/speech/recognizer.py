@@ -31,6 +31,8 @@ class Hint(Struct, frozen=True):
     timed: bool = False
     voice: Sequence[float] = ()
     """The chance of speech in each frame of the audio."""
+    last: bool = False
+    """No reading will go on from this one, so it need leave no memory."""
 
 
 class Interrupted(Exception):

@@ -31,16 +31,25 @@ class FastWhisper:
         read = partial(self.read, interrupt=interrupt)
         if isinstance(it := hint.memory, parts.Parted) and it.cut < len(audio) - RATE // 2:
             return parts.gone_on(read, audio, hint, it)
+        whole, lost_at = self._read_whole(audio, hint, interrupt)
+        if lost_at and (again := parts.in_parts(read, audio, hint, lost_at)):
+            return again if not whole or _says_more(again, whole) else whole
+        assert whole
+        return whole
+
+    def _read_whole(
+        self, audio: Audio, hint: Hint, interrupt: Interrupt
+    ) -> tuple[Reading | None, parts.Span | None]:
+        """The reading unless it looped, and where to cut. Its scratch is gone before the parts'."""
         passes = Passes(self.model, audio, hint, interrupt)
         first = passes.plain()
         if not first.ended and len(audio) > LONG_ENOUGH_TO_PART:
-            middle = len(audio) // 5, len(audio) * 4 // 5
-            return parts.in_parts(read, audio, hint, middle) or passes.reading(first)
-        skipped = parts.unheard(passes.looks, hint.voice)
-        whole = passes.reading(first)
-        if skipped and (again := parts.in_parts(read, audio, hint, skipped)):
-            return again if len(again.text) > len(whole.text) + GAINED_CHARACTERS else whole
-        return whole
+            return None, (len(audio) // 5, len(audio) * 4 // 5)
+        return passes.reading(first), parts.unheard(passes.looks, hint.voice)
+
+
+def _says_more(parted: Reading, whole: Reading) -> bool:
+    return len(parted.text) > len(whole.text) + GAINED_CHARACTERS
 
 
 def _alignment_heads(folder: Path, weights: Weights) -> list[tuple[int, int]]:

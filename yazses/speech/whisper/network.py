@@ -11,6 +11,9 @@ from yazses.speech.whisper.graphs import HEAD_SIZE, decoder_graph, encoder_graph
 from yazses.speech.whisper.weights import Tensor, Weights
 from yazses.speech.whisper.window import Window
 
+Sight = Sequence[Sequence[int]]
+"""For each token, the places in the cache of its own text, itself included. By default, all."""
+
 
 class Network:
     def __init__(
@@ -33,8 +36,11 @@ class Cache(dict[str, Tensor]):
         return cls(dict.fromkeys(names, whole)).first(0)
 
     def first(self, count: int) -> "Cache":
+        return self.only(slice(count))
+
+    def only(self, places: slice | list[int]) -> "Cache":
         return Cache(
-            (name, tensor[:, :, :count] if name.endswith("keys") else tensor[:, :count])
+            (name, tensor[:, :, places] if name.endswith("keys") else tensor[:, places])
             for name, tensor in self.items()
         )
 
@@ -48,6 +54,9 @@ class Text(Struct, frozen=True):
 
     def first(self, count: int) -> "Text":
         return Text(self.cache.first(count), self.looks[:count])
+
+    def only(self, places: list[int]) -> "Text":
+        return Text(self.cache.only(places), [self.looks[place] for place in places])
 
 
 class Decoding:
@@ -71,9 +80,9 @@ class Decoding:
         self._real = window.real
         self.text = Text(Cache.empty(network.decoder, heads), [])
 
-    def feed(self, tokens: list[int], wanted: Sequence[int]) -> Tensor:
+    def feed(self, tokens: list[int], wanted: Sequence[int], sees: Sight = ()) -> Tensor:
         """Append `tokens`; return the logits that follow those at the `wanted` indexes."""
-        return self._step(tokens, wanted)[0]
+        return self._step(tokens, wanted, sees)[0]
 
     def attention(self, tokens: list[int]) -> Tensor:
         """Where the alignment heads look as `tokens` are read afresh: [head, token, position]."""
@@ -84,16 +93,21 @@ class Decoding:
         """Take back the last `count` tokens."""
         self.text = self.text.first(len(self.text.looks) - count)
 
-    def _step(self, tokens: list[int], wanted: Sequence[int]) -> tuple[Tensor, Tensor]:
+    def _step(
+        self, tokens: list[int], wanted: Sequence[int], sees: Sight = ()
+    ) -> tuple[Tensor, Tensor]:
         network, start = self._network, len(self.text.looks)
         end = start + len(tokens)
+        sees = sees or [range(place + 1) for place in range(start, end)]
+        mask = np.full((len(tokens), end), -np.inf, np.float32)
+        for row, places in zip(mask, sees, strict=True):
+            row[places] = 0
+        positions = [len(places) - 1 for places in sees]
         embedded = network.weights.floats("decoder/embeddings/weight", tokens)
-        embedded += network.weights.floats(
-            "decoder/position_encodings/encodings", slice(start, end)
-        )
+        embedded += network.weights.floats("decoder/position_encodings/encodings", positions)
         inputs = self._audio | {
             "embedded": embedded,
-            "mask": np.triu(np.full((len(tokens), end), -np.inf, np.float32), start + 1),
+            "mask": mask,
             "wanted": np.array(wanted, np.int64),
         }
         names = [f"attention_{layer}" for layer in range(len(self.text.cache) // 2)]

@@ -64,6 +64,7 @@ class Passes:
         self._model, self._lexicon = model, model.lexicon
         self._audio, self._hint, self._interrupt = audio, hint, interrupt
         self._earlier = hint.memory if hint.settled and isinstance(hint.memory, Memory) else None
+        self._asides = hint.memory.found.asides if isinstance(hint.memory, Memory) else {}
         self._memory: Memory | None = None
         self.looks: list[int] = []
         """The sample at which the plain pass looked for each token."""
@@ -84,9 +85,10 @@ class Passes:
         )
         if found.no_speech > SUSPECT_NO_SPEECH or not (found.ended or is_long):
             log.debug("the fitted window gave a loop, or nothing; decoding the full one")
+            del self._decoding  # Two windows at once would set the peak of memory.
             self._decoding = self._encoded(fitted=False)
             found = self._search(self._reminded, self._before, draft, CERTAIN_REPEAT)
-        else:
+        elif not self._hint.last:
             had = self._decoding
             self._memory = Memory(len(self._audio), had.floor, had.encoded, prompt, had.text, found)
         # A closing mark looks at the words that follow, though it does not read them.
@@ -175,8 +177,11 @@ class Passes:
             return len(tokens) >= limit or loop_start(tokens, repeat) is not None
 
         favoured = [self._lexicon.encode(term) for term in terms]
-        search = self._model.search
-        return search.run(self._decoding, prompt, draft[:limit], give_up, favoured, settled)
+        found = self._model.search.run(
+            self._decoding, prompt, draft[:limit], give_up, favoured, settled, self._asides
+        )
+        self._asides = found.asides
+        return found
 
     def _was_considered(self, term: str, found: Found) -> bool:
         """A term whose start the model never came near is not worth a second pass."""

@@ -1,7 +1,7 @@
-"""Greedy decoding that checks a draft many tokens at a time.
+"""A beam search that is narrow where the model is sure, and checks a draft many tokens at a time.
 
-One pass over thirty tokens costs as much as four passes over one. A draft token is kept only where
-it is the token that the model would have chosen, so a wrong draft costs time and nothing else.
+One pass over thirty tokens costs as much as four passes over one. So a few rivals cost little, and
+the paths that a draft foretells are read ahead. A wrong draft costs time and nothing else.
 """
 
 from collections.abc import Callable
@@ -10,14 +10,26 @@ import numpy as np
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yazses.speech.whisper.network import Decoding
+from yazses.speech.whisper.tree import Path, Tree
 from yazses.speech.whisper.weights import Tensor
 
-RESUMED_DRAFT = 12
-"""Tokens to propose after a miss, when another miss is likely."""
+WIDTH = 4
+MARGIN = 2.0
+"""A rival is dropped once its log chance is this far behind."""
+REJOINED = 2
+"""Rivals that end in this many like tokens will go on alike, so only the better one is kept."""
+OUT_OF_STEP = 3
+"""One may take this many tokens more than another to get there."""
+RESUMED_DRAFT = 16
+"""Tokens to read ahead of the leader."""
 START_BONUS, GO_ON_BONUS = 1.0, 5.0
 """Added to the logits that begin a favoured term, and to those that carry on with one."""
+
+Asides = dict[Path, set[int]]
+"""After a path's last `REJOINED` tokens, those that were tried and lost."""
 
 
 class Found(Struct):
@@ -29,14 +41,15 @@ class Found(Struct):
     """The model ended the text itself."""
     logits: list[Tensor] = []
     """One row for each choice."""
+    asides: Asides = {}
 
     def first(self, count: int) -> "Found":
-        return Found(
-            self.tokens[:count],
-            self.log_chances[:count],
-            self.no_speech,
-            False,
-            self.logits[:count],
+        return replace(
+            self,
+            tokens=self.tokens[:count],
+            log_chances=self.log_chances[:count],
+            ended=False,
+            logits=self.logits[:count],
         )
 
     def nearest_miss(self, candidates: list[int]) -> float:
@@ -49,13 +62,19 @@ class Found(Struct):
         return sum(self.log_chances) / (len(self.tokens) + 1)
 
 
+class _Rival(Struct, frozen=True):
+    score: float
+    path: Path
+    found: Found
+
+
 class Search:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._start, self._end = tokenizer.sot, tokenizer.eot
         self._no_speech = tokenizer.no_speech
-        self._never = [
-            token for token in get_suppressed_tokens(tokenizer, [-1]) if token < self._end
-        ]
+        self._never = np.array(
+            [token for token in get_suppressed_tokens(tokenizer, [-1]) if token < self._end]
+        )
         self._never_first = [*tokenizer.encode(" "), self._end]
 
     def run(
@@ -66,58 +85,127 @@ class Search:
         give_up: Callable[[list[int]], bool],
         favoured: list[list[int]],
         settled: Found | None = None,
+        asides: Asides | None = None,
     ) -> Found:
-        """To go on from `settled` tokens, `decoding` must have read all but the last of them."""
-        if found := settled:
-            proposed = draft[len(found.tokens) :]
-            rows = list(decoding.feed([found.tokens[-1], *proposed], range(len(proposed) + 1)))
-        else:
-            decoding.text = decoding.text.first(0)
-            wanted = [prompt.index(self._start), *range(len(prompt) - 1, len(prompt) + len(draft))]
-            at_start, *rows = decoding.feed(prompt + (proposed := draft), wanted)
-            found = Found(no_speech=float(np.exp(_log_chance(at_start, self._no_speech))))
-        while True:
-            for index, logits in enumerate(rows):
-                token = self._choose(logits, found, favoured)
-                if found.ended or give_up(found.tokens):
-                    return found
-                if proposed[index : index + 1] != [token]:
-                    break
-            decoding.forget(len(proposed) - index)
-            proposed = _resume(draft, found.tokens)
-            rows = list(decoding.feed([token, *proposed], range(len(proposed) + 1)))
+        """To go on from `settled` tokens, `decoding` must have read all but the last of them.
 
-    def _choose(self, logits: Tensor, found: Found, favoured: list[list[int]]) -> int:
-        logits = logits[: self._end + 1]  # Past the end mark are only special tokens.
+        `asides` are those of the reading that gave the draft.
+        """
+        found, asides = settled or Found(), asides or {}
+        live = [_Rival(0, (*prompt, *found.tokens), found)]
+        if not settled:
+            decoding.text = decoding.text.first(0)
+        tree = Tree(decoding, live[0].path)
+        if not settled:
+            start = tuple(prompt[: prompt.index(self._start) + 1])
+            tree.grow([start, *_ahead(live, tree, draft, asides)])
+            at_start = tree.logits.pop(start)
+            found.no_speech = float(np.exp(at_start[self._no_speech] - _log_sum(at_start)))
+        arrivals: dict[Path, _Rival] = {}
+        tried: list[Path] = []
+        while True:
+            if paths := _ahead(live, tree, draft, asides):
+                tree.prune([rival.path for rival in live])
+                tree.grow(paths)
+            options = [
+                option
+                for rival in live
+                for option in self._options(rival, tree.logits.pop(rival.path), favoured)
+            ]
+            best, *rest = _survivors(options, arrivals)
+            if best.found.ended or give_up(best.found.tokens):
+                tree.keep(best.path[:-1])
+                return replace(best.found, asides=found.asides | _lost(tried, best.path))
+            live = [best, *(rival for rival in rest if not rival.found.ended)]
+            tried += (rival.path for rival in live)
+
+    def _options(self, rival: _Rival, logits: Tensor, favoured: list[list[int]]) -> list[_Rival]:
+        found = rival.found
+        logits = logits[: self._end + 1].copy()  # Past the end mark are only special tokens.
         logits[self._never] = -np.inf
         if not found.tokens:
             logits[self._never_first] = -np.inf
-        found.logits.append(logits)
-        scores = logits.copy() if favoured else logits
-        for term in favoured:
-            for done, token in enumerate(term):
-                if not done or found.tokens[-done:] == term[:done]:
-                    bonus = GO_ON_BONUS if done else START_BONUS
-                    scores[token] = max(scores[token], logits[token] + bonus)
-        token = int(scores.argmax())
-        found.log_chances.append(_log_chance(logits, token))
-        if token == self._end:
-            found.ended = True
-        else:
-            found.tokens.append(token)
-        return token
+        logits -= _log_sum(logits)
+        scores = _favouring(logits, found.tokens, favoured) if favoured else logits
+        near = np.flatnonzero(scores >= scores.max() - MARGIN)
+        return [
+            _Rival(
+                rival.score + float(scores[token]),
+                (*rival.path, token),
+                Found(
+                    found.tokens if token == self._end else [*found.tokens, token],
+                    [*found.log_chances, float(logits[token])],
+                    found.no_speech,
+                    token == self._end,
+                    [*found.logits, logits],
+                ),
+            )
+            for token in near[np.argsort(-scores[near])[:WIDTH]].tolist()
+        ]
+
+
+def _favouring(logits: Tensor, tokens: list[int], favoured: list[list[int]]) -> Tensor:
+    """Still log chances, so that a term's bonuses cannot add up to more than certainty."""
+    scores = logits.copy()
+    for term in favoured:
+        for done, token in enumerate(term):
+            if not done or tokens[-done:] == term[:done]:
+                bonus = GO_ON_BONUS if done else START_BONUS
+                scores[token] = max(scores[token], logits[token] + bonus)
+    return scores - _log_sum(scores)
+
+
+def _survivors(options: list[_Rival], arrivals: dict[Path, _Rival]) -> list[_Rival]:
+    """The best first. `arrivals` has the latest survivor for each way that a path has ended."""
+    kept: list[_Rival] = []
+    for rival in sorted(options, key=lambda option: -option.score):
+        if kept and (len(kept) == WIDTH or rival.score < kept[0].score - MARGIN):
+            break
+        ending = rival.path[-REJOINED:]
+        if not (kept and ending in arrivals and _outdoes(arrivals[ending], rival)):
+            kept.append(rival)
+            arrivals[ending] = rival
+    return kept
+
+
+def _outdoes(earlier: _Rival, later: _Rival) -> bool:
+    is_a_repeat = later.path[: len(earlier.path)] == earlier.path
+    in_step = len(later.path) - len(earlier.path) <= OUT_OF_STEP
+    return earlier.score >= later.score and in_step and not is_a_repeat
+
+
+def _lost(tried: list[Path], winner: Path) -> Asides:
+    asides: Asides = {}
+    for path in tried:
+        if path != winner[: len(path)]:
+            asides.setdefault(path[-REJOINED - 1 : -1], set()).add(path[-1])
+    return asides
+
+
+def _ahead(live: list[_Rival], tree: Tree, draft: list[int], asides: Asides) -> list[Path]:
+    """The paths that have to be read now, if any, and those that will probably follow them."""
+    paths: list[Path] = []
+    for rival in live:
+        if rival.path not in tree.logits:
+            line = _resume(draft, rival.found.tokens)
+            line = line[: RESUMED_DRAFT if rival is live[0] else REJOINED - 1]
+            paths += ((*rival.path, *line[:count]) for count in range(len(line) + 1))
+    untried, longest = dict(asides), len(live[0].path) + RESUMED_DRAFT
+    for path in paths:  # It grows meanwhile.
+        if len(path) < longest:
+            paths += [(*path, token) for token in untried.pop(path[-REJOINED:], ())]
+    return paths
 
 
 def _resume(draft: list[int], tokens: list[int]) -> list[int]:
     """How the draft goes on from the latest token, if it has that token at about this place."""
+    if not tokens:
+        return draft
     here = len(tokens) - 1
     places = [at for at, token in enumerate(draft) if token == tokens[-1] and abs(at - here) <= 6]
-    if not places:
-        return []
-    after = min(places, key=lambda at: abs(at - here)) + 1
-    return draft[after : after + RESUMED_DRAFT]
+    return draft[min(places, key=lambda at: abs(at - here)) + 1 :] if places else []
 
 
-def _log_chance(logits: Tensor, token: int) -> float:
+def _log_sum(logits: Tensor) -> float:
     peak = logits.max()
-    return float(logits[token] - peak - np.log(np.exp(logits - peak).sum()))
+    return float(peak + np.log(np.exp(logits - peak).sum()))
