@@ -1,6 +1,7 @@
 """Several phrases in one hold: revised while it lasts, and typed from the release."""
 
 import numpy as np
+import pytest
 
 from tests.rig import media, speech
 from tests.rig.processes import wait_until
@@ -24,6 +25,13 @@ def test_it_arrives_whole_and_is_scratched_whole(desk):
     typed = desk.dictate(recording(desk))
     assert words(typed) == words(" ".join(SAID)) and desk.client.last().text == typed
     assert desk.dictate("Scratch that.") == typed + "\x7f" * len(typed)
+
+
+@pytest.mark.parametrize("rest", ["that fails.", "that covers the case where the list is empty."])
+def test_a_pause_for_thought_leaves_no_stop_or_capital(desk, rest):
+    sound = media.thinking("Write a test", rest)
+    typed = desk.dictate(write_wav(desk.root / "thinking.wav", sound, media.RATE))
+    assert typed.endswith(f"machine. Write a test {rest}")
 
 
 def test_a_reviser_reads_the_finished_phrases_again(own):

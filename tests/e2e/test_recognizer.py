@@ -1,6 +1,7 @@
 """The real model, without the daemon around it."""
 
 import os
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +68,13 @@ def test_a_pause_for_thought_leaves_no_stop_or_capital(recognizer, sentence, pau
     [at] = (int(piece.start * RATE) for piece in pieces if piece.text == " into")
     paused = np.insert(sentence, at, np.zeros(int(pause_s * RATE)))
     assert transcribe(recognizer, paused) == SENTENCE
+
+
+def test_a_pause_for_thought_that_cuts_a_phrase_leaves_none_either(recognizer):
+    transcript = stream.Transcript("en")
+    alone = stream.transcribe(media.thinking("Write a test", "that fails."), recognizer, transcript)
+    assert " ".join(alone).endswith("Write a test. That fails.")
+    assert transcript.text.endswith("machine. Write a test that fails.")
 
 
 def test_a_phrase_that_fails_whole_is_read_in_halves(recognizer):
@@ -155,6 +163,21 @@ def test_words_that_the_model_stops_short_of_are_read(recognizer, monkeypatch):
     monkeypatch.setattr(Search, "_options", stop_at_the_first_sentence)
     audio = np.concatenate([media.samples(each, pause_s=0.4) for each in media.SENTENCES])
     assert words(transcribe(recognizer, audio)) == words(" ".join(media.SENTENCES))
+
+
+def test_a_file_s_phrase_holds_one_window_at_a_time(recognizer, sentence, monkeypatch):
+    alive, seen = weakref.WeakValueDictionary(), []
+
+    class Counted(passes.Decoding):
+        def __init__(self, *arguments):
+            seen.append(len(alive))
+            super().__init__(*arguments)
+            alive[len(seen)] = self.encoded
+
+    monkeypatch.setattr(passes, "Decoding", Counted)
+    repeats = np.tile(np.pad(sentence, (0, RATE // 2)), 5)
+    recognizer.read(repeats, Hint(language="en", timed=True, last=True), Interrupt())
+    assert len(seen) > 2 and not any(seen)
 
 
 @pytest.mark.parametrize("word", ["Yes.", "No.", "Continue.", "Stop.", "Fine.", "Why?", "Next."])

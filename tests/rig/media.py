@@ -5,7 +5,9 @@ import numpy as np
 from faster_whisper import decode_audio
 
 from tests.rig.sound import write_wav
-from tests.rig.speech import spoken
+from tests.rig.speech import model_folder, spoken
+from yazses.speech.recognizer import Hint, Interrupt
+from yazses.speech.whisper.fast import FastWhisper
 
 RATE = 16_000
 CODECS = {
@@ -34,6 +36,16 @@ def talk(path, rounds):
     """About ten seconds a round. Returns the file, and what is said in it."""
     sound = np.concatenate([samples(each, pause_s=1) for each in SENTENCES])
     return write_wav(path, np.tile(sound, rounds), RATE), " ".join(SENTENCES * rounds)
+
+
+def thinking(start, rest):
+    """A phrase old enough to be cut, and then a sentence with a pause between its two parts."""
+    before = [*SENTENCES, "Everything has to work on a fresh machine."]
+    parts = [samples(each, pause_s=0.5) for each in before]
+    sentence = samples(f"{start} {rest}")
+    pieces = FastWhisper(model_folder()).read(sentence, Hint(timed=True), Interrupt()).pieces
+    at = int(next(piece.start for piece in pieces if piece.text[1:] == rest.split()[0]) * RATE)
+    return np.concatenate([*parts, np.insert(sentence, at, np.zeros(RATE * 3 // 2))])
 
 
 def encode(path, channels, kind="wav", rate=48_000, starts_at_s=0, **options):

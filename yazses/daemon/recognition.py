@@ -18,10 +18,12 @@ from yazses.core.phrasing import TRAIL, Phrase, frames
 from yazses.core.text import join_phrases, typable
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
+from yazses.daemon.joining import Joining
 from yazses.daemon.revision import Revision
 from yazses.speech.audio import FRAME
 from yazses.speech.recognizer import Interrupt, Interrupted, Recognizer
 from yazses.speech.salvage import salvage
+from yazses.speech.seam import Seam
 from yazses.speech.stream import Transcript
 
 log = logging.getLogger(__name__)
@@ -51,6 +53,8 @@ class Recognition:
         self._transcript = transcript
         self._recognizer = recognizer
         self._revision = Revision(clip, transcript, reviser or recognizer)
+        self._tasks = anyio.create_task_group()
+        self._joining = Joining(recognizer, self._tasks)
         self._revises_all = reviser is not None
         self._feedback = feedback
         self._guessed: Phrase | None = None
@@ -59,7 +63,7 @@ class Recognition:
 
     async def run(self) -> None:
         """Return once the clip has ended and its words are in the transcript."""
-        async with anyio.create_task_group() as tasks:
+        async with self._tasks as tasks:
             tasks.start_soon(self._revision.run)
             while self._clip.fate is not Fate.DROP:
                 if self._stream.closed:
@@ -90,6 +94,7 @@ class Recognition:
         return True
 
     async def _commit(self, phrase: Phrase) -> None:
+        seam = None
         if may_be_speech(phrase.scores):
             if phrase != self._guessed:
                 await self._read(phrase)
@@ -100,11 +105,13 @@ class Recognition:
                 reading, whole = await to_thread.run_sync(salvage, self._recognizer, audio, hint)
                 if not whole:
                     self._feedback.tell(Fault.DECODE_FAILED)
-            words = self._transcript.accept(phrase, reading)
+            if words := self._transcript.accept(phrase, reading, await self._joining.across(audio)):
+                seam = Seam.after(audio, words, self._transcript.language)
             self._clip.closed_words = self._transcript.text
             if words and self._guess and (self._revises_all or self._exact_to != phrase.end):
                 self._revision.add(audio, replace(hint, draft=words, last=True))
         self._guessed = self._guess = None
+        self._joining.expect(seam)
 
     def _is_stale(self, phrase: Phrase) -> bool:
         if self._clip.fate is Fate.DROP or (self._clip.fate and phrase == self._guessed):
@@ -125,11 +132,16 @@ class Recognition:
             shared = min(len(self._guessed.heard()), len(phrase.heard()))
             settled = 0 if afresh else max(0, shared - REDONE) * FRAME
             hint = replace(hint, draft=self._guess.text, memory=self._guess.memory, settled=settled)
-        arguments = self._stream.audio(phrase), hint, interrupt
+        audio = self._stream.audio(phrase)
+        self._joining.prepare(
+            audio, paused=bool(self._stream.closed) or self._stream.quiet >= TRAIL
+        )
         async with anyio.create_task_group() as watcher:
             watcher.start_soon(interrupt_when_stale)
             try:
-                self._guess = await to_thread.run_sync(self._recognizer.read, *arguments)
+                self._guess = await to_thread.run_sync(
+                    self._recognizer.read, audio, hint, interrupt
+                )
                 self._show(phrase, self._guess)
             except Interrupted:
                 return

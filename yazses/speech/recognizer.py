@@ -16,7 +16,7 @@ class Hint(Struct, frozen=True):
     before: str = ""
     """What was said just before, so that case and spelling carry on."""
     draft: str = ""
-    """A reading of the start of the same audio. It may save time; it never changes the result."""
+    """A reading of the start of the same audio. It saves time, and decides no word."""
     memory: object = None
     """Of that reading."""
     settled: int = 0

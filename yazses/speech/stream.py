@@ -1,15 +1,15 @@
 """A stream of audio on its way to text, be it a microphone's or a file's."""
 
-from functools import reduce
-
 import numpy as np
 
 from yazses.core.evidence import Reading, is_speech, may_be_speech
 from yazses.core.phrasing import VOICED, Phrase, Phraser, frames
-from yazses.core.text import as_unfinished, join_phrases, typable
+from yazses.core.seams import mended
+from yazses.core.text import as_unfinished, typable
 from yazses.core.vocabulary import Vocabulary
 from yazses.speech.audio import FRAME, Audio
 from yazses.speech.recognizer import Hint, Interrupt, Recognizer
+from yazses.speech.seam import Seam
 from yazses.speech.vad import VoiceDetector
 
 CONTEXT_CHARACTERS = 200
@@ -56,12 +56,16 @@ class Transcript:
         self._vocabulary = vocabulary or Vocabulary()
         self._likely = likely
         self.phrases: list[str] = []
+        self._across: dict[int, str] = {}
         self.before = ""
         """What prompts the next phrase. A revision leaves it be, as that phrase is under way."""
 
     @property
     def text(self) -> str:
-        return reduce(join_phrases, self.phrases, "")
+        text = ""
+        for index, words in enumerate(self.phrases):
+            text = mended(text, words, self._across.get(index, ""))
+        return text
 
     def hint(self, phrase: Phrase) -> Hint:
         alone = not self.before and sum(score >= VOICED for score in phrase.scores) <= BRIEF
@@ -76,13 +80,14 @@ class Transcript:
             voice=[phrase.scores[frame] for frame in phrase.heard()],
         )
 
-    def accept(self, phrase: Phrase, reading: Reading) -> str:
-        """Append the reading if it is of speech; return the words that it added."""
+    def accept(self, phrase: Phrase, reading: Reading, across: str = "") -> str:
+        """Append the reading if it is of speech, and return its words. `across` is its seam's."""
         if not is_speech(phrase.scores, reading):
             return ""
         words = typable(reading.text).strip()
+        self._across[len(self.phrases)] = across
         self.phrases.append(words)
-        self.before = join_phrases(self.before[-CONTEXT_CHARACTERS:], words)
+        self.before = mended(self.before[-CONTEXT_CHARACTERS:], words, across)
         self.language = reading.language or self.language
         return words
 
@@ -98,8 +103,12 @@ def transcribe(audio: Audio, recognizer: Recognizer, transcript: Transcript) -> 
     stream = PhraseStream()
     stream.add(audio)
     stream.cut()
+    seam = None
     for phrase in stream.closed:
         if may_be_speech(phrase.scores):
-            reading = recognizer.read(stream.audio(phrase), transcript.hint(phrase), Interrupt())
-            transcript.accept(phrase, reading)
+            heard = stream.audio(phrase)
+            reading = recognizer.read(heard, transcript.hint(phrase), Interrupt())
+            across = seam.read(recognizer, heard, Interrupt()) if seam else ""
+            if words := transcript.accept(phrase, reading, across):
+                seam = Seam.after(heard, words, transcript.language)
     return transcript.phrases

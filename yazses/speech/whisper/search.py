@@ -1,7 +1,8 @@
 """A beam search that is narrow where the model is sure, and checks a draft many tokens at a time.
 
 One pass over thirty tokens costs as much as four passes over one. So a few rivals cost little, and
-the paths that a draft foretells are read ahead. A wrong draft costs time and nothing else.
+the paths that a draft foretells are read ahead. A wrong draft costs only time, though
+the size of a pass changes its rounding, which can tip a near tie.
 """
 
 from collections.abc import Callable

@@ -21,7 +21,9 @@ class Tree:
 
     def grow(self, paths: Sequence[Path]) -> None:
         """Read in one pass what is new of `paths`, and add their logits."""
-        start, tokens, sees = len(self._decoding.text.looks), [], []
+        start = len(self._decoding.text.looks)
+        tokens: list[int] = []
+        sees: list[list[int]] = []
         wanted = [path for path in dict.fromkeys(paths) if path not in self._places]
         for path in wanted:
             known = next(n for n in range(len(path), -1, -1) if path[:n] in self._places)
@@ -33,7 +35,7 @@ class Tree:
         self.logits.update(zip(wanted, self._decoding.feed(tokens, ends, sees), strict=True))
 
     def prune(self, live: Sequence[Path]) -> None:
-        """Take back the latest tokens, as far as they lead neither to a `live` path nor from one."""
+        """Take back the latest tokens, while they lead neither to a `live` path nor from one."""
         for last in reversed(list(self._places)):
             if any(path[: len(last)] == last[: len(path)] for path in live):
                 return
