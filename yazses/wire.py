@@ -3,6 +3,7 @@
 A request's parameters are a `Call`, whose class names the method. Fields are only ever added.
 """
 
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
@@ -76,6 +77,10 @@ _RPC_CODES = {
 
 class Call(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     method: ClassVar[str]
+
+
+Update = Callable[[object], Awaitable[None]]
+Methods = Mapping[type[Call], Callable[[Any, Update], Awaitable[object]]]
 
 
 class GetStatus(Call, frozen=True):

@@ -15,11 +15,14 @@ from yazses.bridge.server import MOST_BATCHED, MOST_CALLS
 from tests.rig.bridge import Bridge, refusal
 from tests.rig.desktop import Desktop
 from tests.rig.processes import wait_until
+from tests.rig.speech import spoken
 from yazses import wire
-from yazses.client import YazsesError
+from yazses.client import Connection, YazsesError
 from yazses.core import nesting
 from yazses.core.faults import Fault
 from yazses.daemon.server import MAX_CLIENTS
+from yazses.jobs.calls import ControlJob, JobStatus, Transcribe
+from yazses.jobs.queue import MOST_ACTIVE
 
 SPARE_MIB = 128
 MIB = b"x" * (1 << 20)
@@ -95,6 +98,23 @@ def test_clients(desk):
             with pytest.raises(YazsesError, match="too many clients"):
                 desk.client.status()
     wait_until(lambda: desk.yazses("status").returncode == 0, "room for a client")
+
+
+def test_jobs(desk):
+    def ask(call):
+        with Connection(desk.socket) as connection:
+            return connection.call(call, JobStatus)
+
+    call = Transcribe([str(spoken("Continue."))], background=True)
+    desk.client.record("start")  # No job moves while the microphone is open.
+    jobs = [ask(call) for _ in range(MOST_ACTIVE)]
+    for _ in range(50):
+        with pytest.raises(YazsesError) as refused:
+            ask(call)
+        assert refused.value.fault is Fault.QUEUE_FULL
+    for job in jobs:
+        assert ask(ControlJob(job.id, "cancel")).state == "cancelled"
+    desk.client.record("cancel")
 
 
 def test_calls_in_one_bridge(desk):

@@ -8,8 +8,8 @@ from yazses.core.faults import Fault, YazsesError
 from yazses.daemon.asker import Asker
 from yazses.daemon.file_tools import FileTools
 from yazses.daemon.model_tools import ModelTools
-from yazses.daemon.server import Methods, Update
 from yazses.results import UNTRUSTED, Result
+from yazses.wire import Methods, Update
 
 log = logging.getLogger(__name__)
 

@@ -19,8 +19,8 @@ from yazses.daemon.clip import Clip
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.heap import return_free_memory
 from yazses.daemon.mouth import Mouth
-from yazses.daemon.server import Update
 from yazses.daemon.turn import Turn
+from yazses.wire import Update
 
 log = logging.getLogger(__name__)
 

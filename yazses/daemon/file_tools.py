@@ -14,7 +14,6 @@ from yazses.core.faults import Fault, YazsesError
 from yazses.daemon import job_results
 from yazses.daemon.consent import Gates
 from yazses.daemon.model_tools import ModelTools
-from yazses.daemon.server import Update
 from yazses.jobs import calls
 from yazses.jobs.job import Job
 from yazses.jobs.plan import plan
@@ -23,6 +22,7 @@ from yazses.jobs.sources import open_regular
 from yazses.jobs.tasks import Probe, Probed
 from yazses.jobs.worker import Worker
 from yazses.results import Result
+from yazses.wire import Update
 
 
 class FileTools:
@@ -96,8 +96,7 @@ class FileTools:
                     await update(wire.Progress(100 * job.fraction, 100))
                 else:
                     await update(wire.Progress(job.progress.seconds, job.progress.total_seconds))
-                with anyio.move_on_after(1):
-                    await self._queue.changes.until(lambda: not job.active)
+                await self._queue.wait_for(job, most_s=1)
 
     async def _result(self, job: Job, page: int) -> Result:
         if not job_results.has_result(job):

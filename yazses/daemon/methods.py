@@ -13,10 +13,10 @@ from yazses.daemon.asker import Asker
 from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.file_tools import FileTools
 from yazses.daemon.model_tools import ModelTools
-from yazses.daemon.server import Methods, Update
 from yazses.jobs.methods import JobMethods
 from yazses.jobs.queue import Queue
 from yazses.jobs.worker import Worker
+from yazses.wire import Methods, Update
 
 LIVE_EVERY_S = 0.1
 

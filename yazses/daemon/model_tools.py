@@ -15,11 +15,11 @@ from yazses import tools, wire
 from yazses.changes import Changes
 from yazses.config.schema import Settings, Stt
 from yazses.core.faults import Fault, YazsesError
-from yazses.daemon.server import Update
 from yazses.jobs.tasks import Load
 from yazses.jobs.worker import Worker
 from yazses.results import ModelResult, Result
 from yazses.speech import models
+from yazses.wire import Update
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,8 @@ import logging
 import os
 import select
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import Any
 
 import anyio
 import msgspec
@@ -17,6 +16,7 @@ from yazses import wire
 from yazses.client import peer_uid
 from yazses.core.faults import Fault, YazsesError, ungrouped
 from yazses.core.nesting import shallow
+from yazses.wire import Methods
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +24,6 @@ MAX_CLIENTS = 256
 MOST_LINGERING = 32
 LINGER_S = 5
 
-Update = Callable[[object], Awaitable[None]]
-Handler = Callable[[Any, Update], Awaitable[object]]
-Methods = Mapping[type[wire.Call], Handler]
 
 _GONE = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 

@@ -1,9 +1,5 @@
 """What the socket's job methods do. Without a daemon, the command line calls them itself."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any
-
-import anyio
 from anyio import to_thread
 from msgspec.structs import replace
 
@@ -12,9 +8,7 @@ from yazses.jobs.calls import ControlJob, JobStatus, ListJobs, Transcribe
 from yazses.jobs.job import Job
 from yazses.jobs.plan import plan
 from yazses.jobs.queue import Queue
-from yazses.wire import Call
-
-Update = Callable[[object], Awaitable[None]]
+from yazses.wire import Methods, Update
 
 UPDATE_EVERY_S = 0.2
 
@@ -24,7 +18,7 @@ class JobMethods:
         self._stt = stt
         self._queue = queue
 
-    def table(self) -> dict[type[Call], Callable[[Any, Update], Awaitable[object]]]:
+    def table(self) -> Methods:
         return {Transcribe: self.transcribe, ListJobs: self.list_jobs, ControlJob: self.control}
 
     async def transcribe(self, call: Transcribe, update: Update) -> JobStatus:
@@ -56,8 +50,7 @@ class JobMethods:
             status = job.status(files_from=told)
             told += len(status.files)
             await update(status)
-            with anyio.move_on_after(UPDATE_EVERY_S):
-                await self._queue.changes.until(lambda: not job.active)
+            await self._queue.wait_for(job, UPDATE_EVERY_S)
 
 
 async def _status(job: Job) -> JobStatus:

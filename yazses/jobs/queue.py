@@ -97,6 +97,10 @@ class Queue:
                 self._stepping[1].cancel()
             self.changes.announce()
 
+    async def wait_for(self, job: Job, most_s: float) -> None:
+        with anyio.move_on_after(most_s):
+            await self.changes.until(lambda: not job.active)
+
     async def run(self) -> None:
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(self._worker.run)

@@ -32,9 +32,10 @@ class FastWhisper:
         if isinstance(it := hint.memory, parts.Parted) and it.cut < len(audio) - RATE // 2:
             return parts.gone_on(read, audio, hint, it)
         whole, lost_at = self._read_whole(audio, hint, interrupt)
-        if lost_at and (again := parts.in_parts(read, audio, hint, lost_at)):
-            return again if not whole or _says_more(again, whole) else whole
-        assert whole
+        again = parts.in_parts(read, audio, hint, lost_at) if lost_at else None
+        if again and (not whole or len(again.text) > len(whole.text) + GAINED_CHARACTERS):
+            return again
+        assert whole  # A phrase is given up only if it has room for a cut.
         return whole
 
     def _read_whole(
@@ -46,10 +47,6 @@ class FastWhisper:
         if not first.ended and len(audio) > LONG_ENOUGH_TO_PART:
             return None, (len(audio) // 5, len(audio) * 4 // 5)
         return passes.reading(first), parts.unheard(passes.looks, hint.voice)
-
-
-def _says_more(parted: Reading, whole: Reading) -> bool:
-    return len(parted.text) > len(whole.text) + GAINED_CHARACTERS
 
 
 def _alignment_heads(folder: Path, weights: Weights) -> list[tuple[int, int]]:
