@@ -12,9 +12,10 @@ from tests.rig.desktop import Desktop
 
 CHOICES = {
     "`tiny`": {"stt_model": "tiny"},
-    "`small`": {"stt_model": "small"},
     "`base`": {"stt_model": "base"},
+    "`base.en`": {"stt_model": "base.en"},
     "`base`, revised by `small`": {"stt_model": "base", "stt_reviser": "small"},
+    "`small`": {"stt_model": "small"},
 }
 
 

@@ -57,6 +57,15 @@ CATALOGUE = {
         config="a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1",
         generation="444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
     ),
+    "base.en": _whisper(
+        "base.en",
+        "911407f4214e0e1d82085af863093ec0b66f9cd6",
+        293,
+        weights="d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5",
+        config="160c1df40a60d4ef5a6014d536fd845c33aabfd1f318458ac7f87cfe91ebbe76",
+        generation="c5750f05d94777579e00ce26ef65e5d87c108439f90e3ac519df2587b9d5d41f",
+        tokenizer="5eb60cec1e77aeeb6869a2bb5a8e01a84c3fe5d072d75369343021fe6f5310d0",
+    ),
     "small": _whisper(
         "small",
         "973afd24965f72e36ca33b3055d56a652f456b4d",
