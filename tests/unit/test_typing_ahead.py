@@ -15,6 +15,14 @@ def test_it_is_one_utterance_with_one_enter(terminal):
     assert terminal.submitted == [at_once, at_once] and terminal.interpreter.latest == at_once
 
 
+def test_with_no_replacements_it_need_not_wait_for_a_full_stop(terminal):
+    whole = "then read the settings twice, and write down what changed " * 4 + "over and out"
+    terminal.configure('commands.closing_phrase = "over and out"')
+    terminal.hear(whole)
+    assert len(terminal.hear_in_two(whole[:-4], whole)) > len(whole) - 60
+    assert terminal.submitted == [whole.removesuffix(" over and out")] * 2
+
+
 def test_scratch_that_takes_all_of_it(terminal):
     terminal.hear("Hello.")
     terminal.hear_in_two(SO_FAR, WHOLE)

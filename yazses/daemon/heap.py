@@ -1,6 +1,7 @@
-"""Keep glibc from hoarding the memory that the models have freed."""
+"""Keep glibc from hoarding what the models have freed, and Python from sifting what stays."""
 
 import ctypes
+import gc
 
 M_ARENA_MAX = -8
 
@@ -9,6 +10,13 @@ def share_one_heap() -> None:
     """Call before threads start. Each would get a heap of its own, and leave it full of scratch."""
     if tune := getattr(ctypes.CDLL(None), "mallopt", None):
         tune(M_ARENA_MAX, 1)
+
+
+def settle() -> None:
+    """Call once all is loaded. A full collection would otherwise visit it all, at any moment."""
+    gc.collect()
+    gc.freeze()
+    return_free_memory()
 
 
 def return_free_memory() -> None:

@@ -8,7 +8,7 @@ from yazses.config.schema import Stt
 from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
-from yazses.daemon.heap import return_free_memory
+from yazses.daemon.heap import settle
 from yazses.daemon.recognition import Recognition
 from yazses.daemon.rulebook import Rulebook
 from yazses.speech.loading import load_recognizer
@@ -35,7 +35,7 @@ class Listener:
         self.recognizer = await to_thread.run_sync(
             load_recognizer, self._settings, abandon_on_cancel=True
         )
-        return_free_memory()
+        settle()
         self._feedback.changes.announce()
 
     async def words(self, clip: Clip) -> str:

@@ -31,8 +31,10 @@ log = logging.getLogger(__name__)
 DRAFT_EVERY = frames(1.0)
 REDONE = frames(1.5)
 """Of the audio already read. A word is understood better once what follows it has been heard."""
-EXACT_AFTER_GROWING = 0.2
+EXACT_AFTER_GROWING = 0.25
 """Kept starts drift, so a draft reads it all afresh when this share of the phrase is new."""
+LONGEST_AFRESH = frames(10)
+"""A longer one would hold up the drafts, and leave more for the release. Revision sees to it."""
 THINKING = frames(0.4)
 """Quiet for this long with the key still down, and there is time for a draft."""
 
@@ -80,18 +82,21 @@ class Recognition:
         if not phrase or not may_be_speech(phrase.scores):
             return False
         unread = phrase.end - (self._guessed.end if self._guessed else phrase.start)
-        inexact = phrase.end - max(phrase.start, self._exact_to)
         if quiet >= TRAIL and unread:
             await self._read(phrase)
         elif self._clip.fate or TRAIL <= quiet < THINKING:
             return False
-        elif inexact >= max(DRAFT_EVERY, EXACT_AFTER_GROWING * len(phrase.scores)):
+        elif self._has_drifted(phrase):
             await self._read(phrase, afresh=True)
         elif unread >= DRAFT_EVERY:
             await self._read(phrase)
         else:
             return False
         return True
+
+    def _has_drifted(self, phrase: Phrase) -> bool:
+        inexact, length = phrase.end - max(phrase.start, self._exact_to), len(phrase.scores)
+        return inexact >= max(DRAFT_EVERY, EXACT_AFTER_GROWING * length) and length < LONGEST_AFRESH
 
     async def _commit(self, phrase: Phrase) -> None:
         seam = None

@@ -20,6 +20,8 @@ HELD_FOR_S = 15
 ENTER = Stroke("enter")
 _OPENING = re.compile(r".{80,}[.!?](?= .{40})")
 """Longer than any fixed command, and clear of any closing phrase. No replacement spans its end."""
+_ANY_OPENING = re.compile(r".{80,}(?:[.!?]|[a-z,](?= [a-z]))(?= .{40})")
+"""With no replacements, it may end in mid-sentence."""
 
 
 class Mode(Enum):
@@ -86,8 +88,9 @@ class Interpreter:
         return self._prose(utterance, at)
 
     def begin(self, so_far: str, at: Situation) -> tuple[str, list[Action]]:
-        """Type the first sentences of an utterance, if no ending can change them. Returns those."""
-        rules, opening = at.rules, _OPENING.match(so_far)
+        """Type the start of an utterance, if no ending can change it. Returns that start."""
+        rules = at.rules
+        opening = (_OPENING if rules.vocabulary.replacements else _ANY_OPENING).match(so_far)
         reshaped = rules.spoken_punctuation or rules.drop_fillers
         may_be_command = at.mode is not Mode.TEXT_ONLY and rules.grammar.may_lead(so_far)
         if not opening or reshaped or may_be_command or at.mode is Mode.COMMAND_ONLY:
