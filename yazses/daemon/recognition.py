@@ -31,10 +31,11 @@ log = logging.getLogger(__name__)
 DRAFT_EVERY = frames(1.0)
 REDONE = frames(1.5)
 """Of the audio already read. A word is understood better once what follows it has been heard."""
-EXACT_AFTER_GROWING = 0.25
+EXACT_AFTER_GROWING = 0.2
 """Kept starts drift, so a draft reads it all afresh when this share of the phrase is new."""
-LONGEST_AFRESH = frames(10)
-"""A longer one would hold up the drafts, and leave more for the release. Revision sees to it."""
+LONG, SURE = frames(10), -0.3
+"""Not if it is this long and its log chance this high. Drift turns only doubtful words, and a long
+reading holds up the drafts, which leaves more for the release."""
 THINKING = frames(0.4)
 """Quiet for this long with the key still down, and there is time for a draft."""
 
@@ -96,7 +97,9 @@ class Recognition:
 
     def _has_drifted(self, phrase: Phrase) -> bool:
         inexact, length = phrase.end - max(phrase.start, self._exact_to), len(phrase.scores)
-        return inexact >= max(DRAFT_EVERY, EXACT_AFTER_GROWING * length) and length < LONGEST_AFRESH
+        if length >= LONG and self._guess and self._guess.log_chance >= SURE:
+            return False
+        return inexact >= max(DRAFT_EVERY, EXACT_AFTER_GROWING * length)
 
     async def _commit(self, phrase: Phrase) -> None:
         seam = None
