@@ -46,6 +46,7 @@ class Coordinator:
         self.typist = Typist(settings, self.desk, rulebook, self.feedback, lambda: self.holding)
         self.dictations = Dictations(settings, self.listener, self.typist, self.feedback)
         tasks.start_soon(self.typist.run)
+        tasks.start_soon(self.dictations.keep_tidy)
 
     @property
     def holding(self) -> bool:

@@ -11,6 +11,7 @@ from yazses.core.faults import Fault, YazsesError
 from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
+from yazses.daemon.heap import return_free_memory
 from yazses.daemon.listener import Listener
 from yazses.daemon.typist import Typist
 from yazses.wire import Dictation
@@ -18,6 +19,9 @@ from yazses.wire import Dictation
 log = logging.getLogger(__name__)
 
 REMEMBERED = 20
+UNTIDY_S = 10
+"""A longer dictation leaves far more scratch on the heap than the next is likely to use."""
+TIDY_AFTER_S = 5
 
 
 class Dictations:
@@ -30,6 +34,7 @@ class Dictations:
         self._feedback = feedback
         self._under_way: list[Clip] = []
         self._history: list[Dictation] = []
+        self._untidy = False
 
     @property
     def pending(self) -> int:
@@ -64,8 +69,17 @@ class Dictations:
             self._feedback.tell(Fault.INTERNAL)
         finally:
             self._under_way.remove(clip)
+            self._untidy |= clip.seconds > UNTIDY_S
             self._history = [each for each in self._history if each.text][-REMEMBERED:]
             self._feedback.changes.announce()
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await self._feedback.changes.until(lambda: self._untidy)
+            await anyio.sleep(TIDY_AFTER_S)
+            if not self._under_way:
+                self._untidy = False
+                return_free_memory()
 
     def _mode(self, clip: Clip) -> Mode:
         if not self._settings.commands.enabled:

@@ -14,12 +14,12 @@ def share_one_heap() -> None:
 
 def settle() -> None:
     """Call once all is loaded. A full collection would otherwise visit it all, at any moment."""
-    gc.collect()
-    gc.freeze()
     return_free_memory()
+    gc.freeze()
 
 
 def return_free_memory() -> None:
-    """glibc keeps what a model's loading freed: some hundreds of megabytes."""
+    """glibc keeps what a model's loading or a long reading freed: some hundreds of megabytes."""
+    gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
