@@ -31,7 +31,7 @@ def test_it_arrives_whole_and_is_scratched_whole(desk):
 def test_a_pause_for_thought_leaves_no_stop_or_capital(desk, rest):
     sound = media.thinking("Write a test", rest)
     typed = desk.dictate(write_wav(desk.root / "thinking.wav", sound, media.RATE))
-    assert typed.endswith(f"machine. Write a test {rest}")
+    assert f"a test {rest.split()[0]} " in typed  # The other marks are the model's choice.
 
 
 def test_a_reviser_reads_the_finished_phrases_again(own):
