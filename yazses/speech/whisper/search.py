@@ -93,10 +93,9 @@ class Search:
         `asides` are those of the reading that gave the draft.
         """
         found, asides = settled or Found(), asides or {}
-        live = [_Rival(0, (*prompt, *found.tokens), found)]
-        if not settled:
-            decoding.text = decoding.text.first(0)
-        tree = Tree(decoding, live[0].path)
+        trunk = (*prompt, *found.tokens)
+        decoding.text = decoding.text.first(len(trunk) - 1 if settled else 0)
+        tree, live = Tree(decoding, trunk), [_Rival(0, trunk, found)]
         if not settled:
             start = tuple(prompt[: prompt.index(self._start) + 1])
             tree.grow([start, *_ahead(live, tree, draft, asides)])
