@@ -1,16 +1,18 @@
-"""How often a pause that cuts a phrase gives a full stop, where it should and should not."""
+"""What is typed at a pause that cuts a phrase, within a sentence and between two."""
 
 import argparse
 import re
+from dataclasses import replace
 from itertools import pairwise
+from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
 
 from tests.bench.dictating import heading, row
 from tests.rig import recordings, speech
-from tests.rig.recordings import RATE
-from yazses.core.text import join_phrases
+from tests.rig.recordings import RATE, word_error
+from yazses.core.seams import mended
 from yazses.speech.audio import lull
 from yazses.speech.recognizer import Hint, Interrupt
 from yazses.speech.stream import Transcript, transcribe
@@ -20,26 +22,42 @@ PAUSE = np.zeros(9 * RATE, np.float32)
 """Long enough to cut a phrase of any age."""
 
 
+class Joined(Transcript):
+    """A dictation with one pause put in. Each result is a pair: read alone, and as typed."""
+
+    def __init__(self, recognizer, before, after):
+        super().__init__("en")
+        audio = np.concatenate([PAUSE[:RATE], before])
+        at = len(transcribe(audio, recognizer, Transcript("en")))
+        self.acrosses = []
+        phrases = transcribe(np.concatenate([audio, PAUSE, after]), recognizer, self)
+        self.texts = " ".join(phrases), self.text
+        first, second = phrases[at - 1 : at + 1]
+        joins = (mended(first, second, across) for across in ("", self.acrosses[at]))
+        words = first.rstrip(".,;:!?…")
+        self.from_the_join = [text[len(commonprefix([words, text])) :] for text in joins]  # noqa: RUF071
+
+    def accept(self, phrase, reading, across=""):
+        if words := super().accept(phrase, reading, across):
+            self.acrosses.append(across)
+        return words
+
+
 def quietest_gap(recognizer, audio):
-    """Between two words that the model, given no pause, reads as one sentence."""
+    """Before a word that the model, given no pause, writes with no stop and no capital."""
     pieces = recognizer.read(audio, Hint(language="en", timed=True), Interrupt()).pieces
     starts = [
         int(piece.start * RATE)
         for before, piece in pairwise(pieces[2:-2])
-        if piece.text.startswith(" ") and before.text[-1] not in ".?!"
+        if re.match(" [a-z]", piece.text) and before.text[-1] not in ".?!"
     ]
     gaps = (lull(audio, start - RATE // 20, start + RATE // 12) for start in starts)
     return min(gaps, key=lambda at: np.abs(audio[at - 160 : at + 160]).mean())
 
 
-def stops(recognizer, before, after):
-    """Whether the join has one: with the phrases as read alone, and as typed."""
-    transcript = Transcript("en")
-    audio = np.concatenate([PAUSE[:RATE], before, PAUSE, after[: 5 * RATE]])
-    *_, first, second = transcribe(audio, recognizer, transcript)
-    count = len(re.findall(r"\w+", second))
-    texts = join_phrases(first, second), transcript.text
-    return [bool(re.search(r"[.?!…]", re.split(r"\w+", text)[-count - 1])) for text in texts]
+def count_row(measure, joins, pattern):
+    found = [[bool(re.match(pattern, text)) for text in join.from_the_join] for join in joins]
+    row(f"{measure}, of {len(joins)}", *np.sum(found, axis=0))
 
 
 def main():
@@ -47,15 +65,21 @@ def main():
     parser.add_argument("speech", type=Path, help="a folder with english")
     read = recordings.load(parser.parse_args().speech / "english")
     clips = [clip for clip in read if 3.5 < clip.seconds < 14]
-    recognizer, within, between = FastWhisper(speech.model_folder(), threads=2), [], []
+    recognizer = FastWhisper(speech.model_folder(), threads=2)
+    said, within, between = [], [], []
     for earlier, clip in pairwise(clips):
         if earlier.speaker == clip.speaker:
+            said.append(replace(clip, reference=f"{earlier.reference} {clip.reference}"))
             start, rest = np.split(clip.audio, [quietest_gap(recognizer, clip.audio)])
-            within.append(stops(recognizer, np.concatenate([earlier.audio, start]), rest))
-            between.append(stops(recognizer, earlier.audio, clip.audio))
-    heading("Full stops at a pause", "Phrases read alone", "As typed")
-    row(f"In mid-sentence, of {len(within)}", *np.sum(within, axis=0))
-    row(f"Between two clips, of {len(between)}", *np.sum(between, axis=0))
+            within.append(Joined(recognizer, np.concatenate([earlier.audio, start]), rest))
+            between.append(Joined(recognizer, earlier.audio, clip.audio))
+    heading("At a pause", "Phrases read alone", "As typed")
+    count_row("In mid-sentence: a stop or a capital", within, r"[.?!…]|\W+(?!I\b)[A-Z]")
+    versions = zip(*(join.texts for join in within), strict=True)
+    row("In mid-sentence: word error", *(f"{word_error(said, texts):.1f}%" for texts in versions))
+    count_row("Between two clips: a stop", between, "[.?!…]")
+    count_row("Between two clips: a comma", between, "[,;:]")
+    count_row("Between two clips: no mark", between, r"[\s\w]")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from yazses.core.commands.interpreter import _ANY_OPENING
 from yazses.core.seams import mended
 
 
@@ -21,10 +23,35 @@ from yazses.core.seams import mended
         ("It is done.", "iOS is next.", "is done. IOS is", "It is done. iOS is next."),
         ("Das ist.", "Über alles gut.", "Das ist über alles", "Das ist über alles gut."),
         ("Open the log.", "File now.", "Open the log pile wow", "Open the log file now."),
+        ("It is done.", "then we ship.", "is done... Then we", "It is done... then we ship."),
+        ("Now do not ever.", "Delete it.", "now do delete it", "Now do not ever delete it."),
+        ("So we say.", "Bye now.", "we say what was not bye now", "So we say bye now."),
+        ("テストを。", "書いて。", "テストを書いて", "テストを書いて。"),
+        ("写一个测试", "然后运行。", "一个测试。然后", "写一个测试。然后运行。"),
     ],
 )
 def test_a_join_is_punctuated_as_the_reading_across_it(before, after, across, joined):
     assert mended(before, after, across) == joined
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Then we move the...", "the logs out of there."),
+        ("Then we move the.", "The logs out of there."),
+        ("Then we move on.", "The logs out of there."),
+        ("Then we move the", "old logs out of there."),
+        ("Then we move.", "Logs out of there."),
+        ("Then we move.", "Out of there."),
+    ],
+)
+def test_a_word_that_the_cut_doubled_invented_or_lost_is_put_right(before, after):
+    assert mended(before, after, "we move the logs out of") == "Then we move the logs out of there."
+
+
+def test_a_word_that_was_said_twice_stays():
+    before, after = "I spoke to her.", "Her answer was no."
+    assert mended(before, after, "to her. Her answer was") == f"{before} {after}"
 
 
 @pytest.mark.parametrize(
@@ -37,6 +64,10 @@ def test_a_join_is_punctuated_as_the_reading_across_it(before, after, across, jo
         ("Write a test.", "That fails.", "a test\nthat fails"),
         ('He said "stop."', "Then he left.", "said stop then he left"),
         ("Use version 3.", "5 is old.", "Use version 3.5 is old"),
+        ("Now wait for 30.", "Seconds or more.", "wait for seconds or more"),
+        ("Now wait for.", "Seconds or more.", "wait for 30 seconds or more"),
+        ("Now open main.py.", "And read it.", "open main and read it"),
+        ("Then we run kubectl.", "Kubeadm on the node.", "we run cube control on the node"),
     ],
 )
 def test_a_join_stays_as_it_is_without_clear_word_of_it(before, after, across):
@@ -50,8 +81,16 @@ phrases = st.lists(
 
 
 @given(phrases, phrases, phrases)
-def test_no_word_is_lost_doubled_or_taken_from_the_reading_across(before, after, across):
+def test_at_most_a_word_goes_or_two_come(before, after, across):
     def words(text):
-        return re.findall(r"\w+", text.lower())
+        return Counter(re.findall(r"\w+(?:'s)?", text.lower()))
 
-    assert words(mended(before, after, across)) == words(before) + words(after)
+    said, joined = words(before) + words(after), words(mended(before, after, across))
+    assert ((said - joined).total(), (joined - said).total()) in {(0, 0), (1, 0), (0, 1), (0, 2)}
+
+
+@pytest.mark.parametrize("letters", range(20, 50, 3))
+def test_what_may_have_been_typed_ahead_does_not_change(letters):
+    before = f"{'Go on. ' * 12}We go, {'x' * letters}."
+    typed_ahead = _ANY_OPENING.match(f"{'a' * 80} {before}")[0][81:]
+    assert mended(before, "To the end.", "we go to the end").startswith(typed_ahead)

@@ -1,36 +1,59 @@
-"""Punctuate the join of two phrases as a reading across it does.
+"""Join two phrases as a reading across their cut does.
 
 Read alone, a phrase ends like a sentence and starts like one, even where the speaker only paused to
-think. The sound on both sides of the pause tells which it was.
+think. To round it off the model may add a word, and a faint one at the cut may fall to both phrases
+or to neither. The sound on both sides of the pause tells what was said.
 """
 
 import re
 from difflib import SequenceMatcher
+from itertools import pairwise
 
-from yazses.core.text import join_phrases
+from msgspec import Struct
 
-_WORD = re.compile(r"\w+(?:['’]\w+)*")
-_BETWEEN = re.compile(r"[.,;:!?…]* ")
+from yazses.core.text import UNSPACED_SCRIPT, join_phrases, separator
+
+_WORD = re.compile(rf"(?=\w){UNSPACED_SCRIPT}|(?:(?!{UNSPACED_SCRIPT})\w|(?<=\w)['’](?=\w))+")
+_MARKS = "[.,;:!?…。、，；：！？]*"
+_SPACED = re.compile(rf"{_MARKS} (?:(?:[^\W\d]|['’])+{_MARKS} )*")
+_UNSPACED = re.compile(rf"{_MARKS} ?")
 _CAPITAL_BY_NATURE = re.compile(r"I\b|.+[A-Z]")
 NEAR = 60
 """Characters on each side of the join that are looked for."""
+REACH = 30
+"""Characters at the end of the text so far that may change. Earlier ones may have been typed."""
+ANCHOR = 2
+"""Words in a row that both readings must share."""
+MOST_DROPPED, MOST_ADDED = 1, 2
+
+
+class _Gap(Struct, frozen=True):
+    """The indexes of the words on each side of it, in the phrases and in the reading across."""
+
+    left: int
+    right: int
+    heard_left: int
+    heard_right: int
 
 
 def mended(before: str, after: str, across: str) -> str:
-    """Only marks and one letter's case change, and only if `across` has the words at the join."""
+    """No word is replaced: the phrases were read with more care, and with the user's terms."""
     left = list(_WORD.finditer(before, max(0, len(before) - NEAR)))
     right, heard = list(_WORD.finditer(after, 0, NEAR)), list(_WORD.finditer(across))
-    if not (at := _place(_plain(left), _plain(right), _plain(heard))):
+    if not (left and right and (gap := _gap(_plain(left), _plain(right), _plain(heard)))):
         return join_phrases(before, after)
-    end, start = left[-1].end(), right[0].start()
-    had = f"{before[end:]}{after[:start].strip()} "
-    between = across[heard[at - 1].end() : heard[at].start()]
-    if not (_BETWEEN.fullmatch(had) and _BETWEEN.fullmatch(between)):
+    first, heard_first = right[gap.right - len(left)], heard[gap.heard_right]
+    end, start = left[gap.left].end(), first.start()
+    space = " " if gap.right > len(left) else ""
+    had = f"{before[end:]}{space}{after[:start].strip()} "
+    between = across[heard[gap.heard_left].end() : heard_first.start()]
+    plain = _SPACED if separator(before[:end], first[0]) else _UNSPACED
+    if len(before) - end > REACH or not (plain.fullmatch(had) and plain.fullmatch(between)):
         return join_phrases(before, after)
     initial = after[start]
-    if heard[at][0][0].islower() and not _CAPITAL_BY_NATURE.match(right[0][0]):
+    if heard_first[0][0].islower() and not _CAPITAL_BY_NATURE.match(first[0]):
         initial = initial.lower()
-    elif between.strip() in (".", "!", "?") and right[0][0].islower():
+    elif re.search(r"(?<!\.)[.!?] $", between) and first[0].islower():
         initial = initial.title()
     return before[:end] + between + initial + after[start + 1 :]
 
@@ -39,12 +62,18 @@ def _plain(words: list[re.Match[str]]) -> list[str]:
     return [word[0].casefold() for word in words]
 
 
-def _place(left: list[str], right: list[str], heard: list[str]) -> int | None:
-    """The index in `heard` of the first word after the join, going by the longest run beside it."""
-    runs = SequenceMatcher(None, left + right, heard, autojunk=False).get_matching_blocks()
-    beside = [run for run in runs if run.a <= len(left) <= run.a + run.size and run.size > 1]
-    if not (left and right and beside):
+def _gap(left: list[str], right: list[str], heard: list[str]) -> _Gap | None:
+    cut = len(left)
+    matches = SequenceMatcher(None, left + right, heard, autojunk=False).get_matching_blocks()
+    runs = [run for run in matches if run.size >= ANCHOR]
+    for one, other in pairwise(runs):
+        end, heard_end = one.a + one.size, one.b + one.size
+        dropped, added = other.a - end, other.b - heard_end
+        is_slight = dropped <= MOST_DROPPED and added <= MOST_ADDED and not (dropped and added)
+        if is_slight and end <= cut <= other.a:
+            return _Gap(end - 1, other.a, heard_end - 1, other.b)
+    if not (beside := [run for run in runs if run.a <= cut <= run.a + run.size]):
         return None
     run = max(beside, key=lambda run: run.size)
-    at = run.b + len(left) - run.a
-    return at if 0 < at < len(heard) else None
+    at = run.b + cut - run.a
+    return _Gap(cut - 1, cut, at - 1, at) if 0 < at < len(heard) else None

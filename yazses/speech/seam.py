@@ -10,6 +10,8 @@ from yazses.speech.recognizer import Hint, Interrupt, Recognizer
 
 BEFORE = 4 * RATE
 AFTER = 2 * RATE
+PUNCTUATED = {"en": "Okay, so here it is. First,"}
+"""A prompt. Whisper often writes no marks at all in a reading that starts in mid-sentence."""
 
 
 class Seam(Struct, frozen=True):
@@ -23,7 +25,8 @@ class Seam(Struct, frozen=True):
         latest = len(audio) - BEFORE
         start = lull(audio, latest - RATE, latest) if latest > RATE else 0
         draft = words[len(words) * start // len(audio) :]
-        return cls(audio[start:], Hint(draft=draft, language=language, last=True))
+        hint = Hint(PUNCTUATED.get(language, ""), draft, language=language, last=True)
+        return cls(audio[start:], hint)
 
     def read(self, recognizer: Recognizer, following: Audio, interrupt: Interrupt) -> str:
         across = np.concatenate([self.audio, following[:AFTER]])

@@ -57,15 +57,18 @@ class Transcript:
         self._likely = likely
         self.phrases: list[str] = []
         self._across: dict[int, str] = {}
+        self._joined: list[str] = []
+        self._text = ""
         self.before = ""
         """What prompts the next phrase. A revision leaves it be, as that phrase is under way."""
 
     @property
     def text(self) -> str:
-        text = ""
-        for index, words in enumerate(self.phrases):
-            text = mended(text, words, self._across.get(index, ""))
-        return text
+        if self._joined != self.phrases:
+            self._joined, self._text = self.phrases.copy(), ""
+            for index, words in enumerate(self.phrases):
+                self._text = mended(self._text, words, self._across.get(index, ""))
+        return self._text
 
     def hint(self, phrase: Phrase) -> Hint:
         alone = not self.before and sum(score >= VOICED for score in phrase.scores) <= BRIEF
