@@ -1,13 +1,14 @@
 """Read across the cut before a clip's latest phrase, beside the reading of that phrase."""
 
 import logging
+from functools import partial
 
 import anyio
-from anyio import to_thread
 from anyio.abc import TaskGroup
 
+from yazses.daemon.aside import read_aside
 from yazses.speech.audio import Audio
-from yazses.speech.recognizer import Interrupt, Recognizer
+from yazses.speech.recognizer import Recognizer
 from yazses.speech.seam import AFTER, Seam
 
 log = logging.getLogger(__name__)
@@ -42,13 +43,8 @@ class Joining:
         return await self._reading if self._reading else ""
 
     async def _read(self, seam: Seam, audio: Audio) -> str:
-        interrupt = Interrupt()
         try:
-            return await to_thread.run_sync(
-                seam.read, self._recognizer, audio, interrupt, abandon_on_cancel=True
-            )
+            return await read_aside(partial(seam.read, self._recognizer, audio))
         except Exception:
             log.exception("a join failed to decode")
             return ""
-        finally:
-            interrupt.set()

@@ -2,13 +2,14 @@
 
 import logging
 from collections import deque
+from functools import partial
 
 import anyio
-from anyio import to_thread
 
+from yazses.daemon.aside import read_aside
 from yazses.daemon.clip import Clip
 from yazses.speech.audio import Audio
-from yazses.speech.recognizer import Hint, Interrupt, Recognizer
+from yazses.speech.recognizer import Hint, Recognizer
 from yazses.speech.stream import Transcript
 
 log = logging.getLogger(__name__)
@@ -28,23 +29,17 @@ class Revision:
         self._waiting.append((len(self._transcript.phrases) - 1, audio, hint))
 
     async def run(self) -> None:
-        interrupt = Interrupt()
-        try:
-            async with anyio.create_task_group() as tasks:
-                tasks.start_soon(self._revise, interrupt)
-                await self._clip.changes.until(lambda: self._clip.fate)
-                tasks.cancel_scope.cancel()
-        finally:
-            interrupt.set()
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._revise)
+            await self._clip.changes.until(lambda: self._clip.fate)
+            tasks.cancel_scope.cancel()
 
-    async def _revise(self, interrupt: Interrupt) -> None:
+    async def _revise(self) -> None:
         while True:
             await self._clip.changes.until(lambda: self._waiting)
             index, audio, hint = self._waiting.popleft()
             try:
-                reading = await to_thread.run_sync(
-                    self._recognizer.read, audio, hint, interrupt, abandon_on_cancel=True
-                )
+                reading = await read_aside(partial(self._recognizer.read, audio, hint))
             except Exception:
                 log.exception("clip %d: a phrase failed to be revised", self._clip.number)
                 continue
