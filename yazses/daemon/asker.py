@@ -86,7 +86,7 @@ class Asker:
                 answer = await self._listen(turn, min(call.timeout_s, wire.LONGEST_ANSWER_S))
                 tasks.cancel_scope.cancel()
         log.info("question %s", answer.outcome.replace("_", " "))
-        return_free_memory()
+        self._parts.dictations.tidy_later()
         if answer.text:
             log.debug("heard the answer %r", answer.text)
             self._parts.feedback.notify("Your answer was sent:", answer.text)

@@ -69,9 +69,15 @@ class Dictations:
             self._feedback.tell(Fault.INTERNAL)
         finally:
             self._under_way.remove(clip)
-            self._untidy |= clip.seconds > UNTIDY_S
+            if clip.seconds > UNTIDY_S:
+                self.tidy_later()
             self._history = [each for each in self._history if each.text][-REMEMBERED:]
             self._feedback.changes.announce()
+
+    def tidy_later(self) -> None:
+        """Give back the models' scratch, at a time when nobody waits for words."""
+        self._untidy = True
+        self._feedback.changes.announce()
 
     async def keep_tidy(self) -> None:
         while True:
