@@ -80,7 +80,8 @@ class Call(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 
 
 Update = Callable[[object], Awaitable[None]]
-Methods = Mapping[type[Call], Callable[[Any, Update], Awaitable[object]]]
+Handler = Callable[[Any, Update], Awaitable[object]]
+Methods = Mapping[type[Call], Handler]
 
 
 class GetStatus(Call, frozen=True):

@@ -20,6 +20,9 @@ from yazses.wire import Methods
 
 log = logging.getLogger(__name__)
 
+Update, Handler = wire.Update, wire.Handler
+"""Other programs import them from here."""
+
 MAX_CLIENTS = 256
 MOST_LINGERING = 32
 LINGER_S = 5
