@@ -64,10 +64,11 @@ def dictate(desktop, clips, release_after_s=0.2):
     return run
 
 
-def typed(clips):
+def typed(clips, **settings):
     """Where only the words count, several desktops share the clips."""
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
-        desktops = [stack.enter_context(Desktop()).up().start_daemon() for _ in range(SIDE_BY_SIDE)]
+        rigs = [stack.enter_context(Desktop()).up() for _ in range(SIDE_BY_SIDE)]
+        desktops = [rig.start_daemon(**settings) for rig in rigs]
         shares = [clips[start::SIDE_BY_SIDE] for start in range(SIDE_BY_SIDE)]
         runs = list(pool.map(dictate, desktops, shares))
     return [runs[at % SIDE_BY_SIDE].texts[at // SIDE_BY_SIDE] for at in range(len(clips))]

@@ -64,10 +64,7 @@ def test_a_reading_goes_on_from_an_earlier_one_and_encodes_only_the_end(recogniz
 
 @pytest.mark.parametrize("pause_s", [1.5, 4, 7])
 def test_a_pause_for_thought_leaves_no_stop_or_capital(recognizer, sentence, pause_s):
-    pieces = recognizer.read(sentence, Hint(timed=True), Interrupt()).pieces
-    [at] = (int(piece.start * RATE) for piece in pieces if piece.text == " into")
-    paused = np.insert(sentence, at, np.zeros(int(pause_s * RATE)))
-    assert transcribe(recognizer, paused) == SENTENCE
+    assert transcribe(recognizer, media.paused(recognizer, sentence, "into", pause_s)) == SENTENCE
 
 
 def test_a_pause_for_thought_that_cuts_a_phrase_leaves_none_either(recognizer):

@@ -42,10 +42,15 @@ def thinking(start, rest):
     """A phrase old enough to be cut, and then a sentence with a pause between its two parts."""
     before = [*SENTENCES, "Everything has to work on a fresh machine."]
     parts = [samples(each, pause_s=0.5) for each in before]
-    sentence = samples(f"{start} {rest}")
-    pieces = FastWhisper(model_folder()).read(sentence, Hint(timed=True), Interrupt()).pieces
-    at = int(next(piece.start for piece in pieces if piece.text[1:] == rest.split()[0]) * RATE)
-    return np.concatenate([*parts, np.insert(sentence, at, np.zeros(RATE * 3 // 2))])
+    sentence, recognizer = samples(f"{start} {rest}"), FastWhisper(model_folder())
+    return np.concatenate([*parts, paused(recognizer, sentence, rest.split()[0], 1.5)])
+
+
+def paused(recognizer, sound, word, seconds):
+    """With silence before the first `word`."""
+    pieces = recognizer.read(sound, Hint(timed=True), Interrupt()).pieces
+    at = next(piece.start for piece in pieces if piece.text == f" {word}")
+    return np.insert(sound, int(at * RATE), np.zeros(int(seconds * RATE)))
 
 
 def encode(path, channels, kind="wav", rate=48_000, starts_at_s=0, **options):
