@@ -6,7 +6,7 @@ import threading
 from jeepney import HeaderFields, message_bus, new_method_return
 from jeepney.io.blocking import open_dbus_connection
 
-from tests.rig.processes import Programs, wait_until
+from tests.rig.processes import Programs, wait_for_server, wait_until
 
 CONFIG = """<busconfig><type>session</type><listen>unix:path={socket}</listen>
 <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
@@ -23,7 +23,7 @@ class Notifications(Programs):
 
     def up(self):
         self.start("dbus-daemon", "--nofork", f"--config-file={self._config}")
-        wait_until(self._socket.exists, "D-Bus")
+        wait_for_server(self._socket, "D-Bus")
         bus = open_dbus_connection(self.env["DBUS_SESSION_BUS_ADDRESS"])
         bus.send_and_get_reply(message_bus.RequestName("org.freedesktop.Notifications"))
         threading.Thread(target=self._serve, args=[bus], daemon=True).start()

@@ -1,5 +1,6 @@
 """Start helper programs, wait for things, and leave nothing running."""
 
+import socket
 import subprocess
 import time
 
@@ -12,6 +13,16 @@ def wait_until(condition, what, seconds=30):
             raise TimeoutError(f"gave up waiting for {what() if callable(what) else what}")
         time.sleep(0.005)
     return value
+
+
+def wait_for_server(path, what):
+    """A socket's file is there a moment before its server listens."""
+
+    def listens():
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(path)) == 0
+
+    wait_until(listens, what)
 
 
 def end(process):

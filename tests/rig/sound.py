@@ -7,7 +7,7 @@ import wave
 
 import numpy as np
 
-from tests.rig.processes import Programs, end, wait_until
+from tests.rig.processes import Programs, end, wait_for_server, wait_until
 
 RATE = 48_000
 SCRIPT = """\
@@ -41,7 +41,7 @@ class SoundServer(Programs):
         self._socket.unlink(missing_ok=True)
         options = "-n --daemonize=no --exit-idle-time=-1 --realtime=no --high-priority=no"
         self.server = self.start("pulseaudio", *options.split(), "-F", self._root / "pulse.pa")
-        wait_until(self._socket.exists, "PulseAudio")
+        wait_for_server(self._socket, "PulseAudio")
         for source in ("room.monitor", "speaker.monitor"):
             # A null sink with no listener sleeps for two seconds at a time.
             self._listen(source, subprocess.DEVNULL)

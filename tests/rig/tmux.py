@@ -4,7 +4,7 @@ import shlex
 import sys
 from itertools import count
 
-from tests.rig.processes import Programs, wait_until
+from tests.rig.processes import Programs, wait_for_server, wait_until
 from tests.rig.screen import Terminal
 from tests.rig.wayland import READER
 
@@ -17,7 +17,7 @@ class Tmux(Programs):
 
     def __enter__(self):
         self.start("tmux", "-D", "-f", "/dev/null", "-S", self.socket)
-        wait_until(self.socket.exists, "tmux")
+        wait_for_server(self.socket, "tmux")
         self.tmux("new-session", "-d", "cat")
         return self
 
