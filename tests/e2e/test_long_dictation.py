@@ -34,6 +34,12 @@ def test_a_pause_for_thought_leaves_no_stop_or_capital(desk, rest):
     assert f"a test {rest.split()[0]} " in typed  # The other marks are the model's choice.
 
 
+def test_a_pause_after_a_sentence_keeps_its_stop(desk):
+    sound = media.thinking("The build is broken.", "Find out why.")
+    typed = desk.dictate(write_wav(desk.root / "sentences.wav", sound, media.RATE))
+    assert "is broken. Find out" in typed
+
+
 def test_a_reviser_reads_the_finished_phrases_again(own):
     own.start_daemon(stt_reviser=speech.model_folder(), log_level="debug")
     own.press()

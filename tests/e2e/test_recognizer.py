@@ -74,6 +74,13 @@ def test_a_pause_for_thought_that_cuts_a_phrase_leaves_none_either(recognizer):
     assert transcript.text.endswith("machine. Write a test that fails.")
 
 
+def test_a_word_that_both_phrases_have_is_typed_once(recognizer):
+    sound, transcript = media.thinking("Write a test", "that fails."), stream.Transcript("en")
+    first, second = stream.transcribe(sound, recognizer, transcript)
+    transcript.phrases[:] = f"{first.rstrip('.')} that.", second
+    assert transcript.text.endswith("machine. Write a test that fails.")
+
+
 def test_a_phrase_that_fails_whole_is_read_in_halves(recognizer):
     class Fussy:
         def read(self, audio, hint, interrupt):

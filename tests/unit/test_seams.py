@@ -49,6 +49,17 @@ def test_a_word_that_the_cut_doubled_invented_or_lost_is_put_right(before, after
     assert mended(before, after, "we move the logs out of") == "Then we move the logs out of there."
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "joined"),
+    [
+        ("Write a test that.", "That fails.", "Write a test that fails."),
+        ("Write a.", "A test that fails.", "Write a test that fails."),
+    ],
+)
+def test_a_doubled_word_goes_with_just_one_more_beside_it(before, after, joined):
+    assert mended(before, after, joined) == joined
+
+
 def test_a_word_that_was_said_twice_stays():
     before, after = "I spoke to her.", "Her answer was no."
     assert mended(before, after, "to her. Her answer was") == f"{before} {after}"

@@ -65,7 +65,9 @@ def _plain(words: list[re.Match[str]]) -> list[str]:
 def _gap(left: list[str], right: list[str], heard: list[str]) -> _Gap | None:
     cut = len(left)
     matches = SequenceMatcher(None, left + right, heard, autojunk=False).get_matching_blocks()
-    runs = [run for run in matches if run.size >= ANCHOR]
+    # A word that both phrases have is matched on one side only, but it anchors the other too.
+    twin = {cut - 1, cut + 1} if left[-1] == right[0] else set()
+    runs = [run for run in matches if run.size + bool(twin & {run.a, run.a + run.size}) >= ANCHOR]
     for one, other in pairwise(runs):
         end, heard_end = one.a + one.size, one.b + one.size
         dropped, added = other.a - end, other.b - heard_end
