@@ -1,5 +1,7 @@
 """When the open phrase is read, and how much of it. The voice detector is the real one."""
 
+from itertools import pairwise
+
 import anyio
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from faster_whisper import decode_audio
 from yazses.cli.doctor.sound import SAMPLE
 from yazses.core.evidence import Reading
 from yazses.core.microphone.terms import Fate, Purpose
+from yazses.daemon import recognition
 from yazses.daemon.clip import Clip
 from yazses.daemon.recognition import Recognition
 from yazses.speech.audio import RATE
@@ -24,20 +27,43 @@ class Recognizer:
         return Reading("Words.", self.log_chance, memory=object())
 
 
+@pytest.fixture
+def afresh_at(monkeypatch):
+    """The seconds at which 16 s of speech are read afresh, on a processor with this load."""
+
+    def run(log_chance, load):
+        recognizer = Recognizer(log_chance)
+
+        async def dictate():
+            clip, sample = Clip(1, next(iter(Purpose))), decode_audio(str(SAMPLE))
+            monkeypatch.setattr(
+                recognition, "process_time", lambda: 1000 + load * clip.stream.samples / RATE
+            )
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(Recognition(clip, Transcript("en"), recognizer, None, None).run)
+                for block in np.split(np.resize(sample[: 2 * RATE], 16 * RATE), 100):
+                    clip.add(block)
+                    await anyio.sleep(0.01)
+                clip.release(Fate.DROP)
+                clip.end()
+
+        anyio.run(dictate)
+        return recognizer.afresh_at
+
+    return run
+
+
 @pytest.mark.parametrize(("log_chance", "is_read_afresh"), [(-0.1, False), (-0.6, True)])
-def test_a_long_phrase_is_read_afresh_only_in_doubt(log_chance, is_read_afresh):
-    recognizer = Recognizer(log_chance)
+def test_a_long_phrase_is_read_afresh_only_in_doubt(afresh_at, log_chance, is_read_afresh):
+    times = afresh_at(log_chance, load=0.3)
+    assert any(3 < seconds < 10 for seconds in times)
+    assert any(seconds > 10.1 for seconds in times) == is_read_afresh
 
-    async def dictate():
-        clip, sample = Clip(1, next(iter(Purpose))), decode_audio(str(SAMPLE))
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(Recognition(clip, Transcript("en"), recognizer, None, None).run)
-            for block in np.split(np.resize(sample[: 2 * RATE], 16 * RATE), 100):
-                clip.add(block)
-                await anyio.sleep(0.01)
-            clip.release(Fate.DROP)
-            clip.end()
 
-    anyio.run(dictate)
-    assert any(3 < seconds < 10 for seconds in recognizer.afresh_at)
-    assert any(seconds > 10.1 for seconds in recognizer.afresh_at) == is_read_afresh
+@pytest.mark.parametrize(("load", "is_seldom"), [(0.3, False), (0.6, True)])
+def test_a_strained_processor_reads_afresh_only_when_the_phrase_has_doubled(
+    afresh_at, load, is_seldom
+):
+    times = [seconds for seconds in afresh_at(-0.6, load) if seconds > 3]
+    assert len(times) > 1
+    assert all(later > 1.9 * earlier for earlier, later in pairwise(times)) == is_seldom

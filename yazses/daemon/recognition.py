@@ -6,6 +6,7 @@ covers all the speech is the result. A reading is dropped the moment that a bett
 """
 
 import logging
+from time import process_time
 
 import anyio
 from anyio import to_thread
@@ -20,7 +21,7 @@ from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.joining import Joining
 from yazses.daemon.revision import Revision
-from yazses.speech.audio import FRAME
+from yazses.speech.audio import FRAME, RATE
 from yazses.speech.recognizer import Interrupt, Interrupted, Recognizer
 from yazses.speech.salvage import salvage
 from yazses.speech.seam import Seam
@@ -36,6 +37,8 @@ EXACT_AFTER_GROWING = 0.2
 LONG, SURE = frames(10), -0.3
 """Not if it is this long and its log chance this high. Drift turns only doubtful words, and a long
 reading holds up the drafts, which leaves more for the release."""
+STRAINED, STRAINED_GROWING = 0.45, 0.5
+"""Above this many core-seconds for each second of the clip, that share is the larger one."""
 THINKING = frames(0.4)
 """Quiet for this long with the key still down, and there is time for a draft."""
 
@@ -63,6 +66,7 @@ class Recognition:
         self._guessed: Phrase | None = None
         self._guess: Reading | None = None
         self._exact_to = 0
+        self._cpu_at_start_s = process_time()
 
     async def run(self) -> None:
         """Return once the clip has ended and its words are in the transcript."""
@@ -99,7 +103,9 @@ class Recognition:
         inexact, length = phrase.end - max(phrase.start, self._exact_to), len(phrase.scores)
         if length >= LONG and self._guess and self._guess.log_chance >= SURE:
             return False
-        return inexact >= max(DRAFT_EVERY, EXACT_AFTER_GROWING * length)
+        strained = process_time() - self._cpu_at_start_s > STRAINED * self._stream.samples / RATE
+        share = STRAINED_GROWING if strained else EXACT_AFTER_GROWING
+        return inexact >= max(DRAFT_EVERY, share * length)
 
     async def _commit(self, phrase: Phrase) -> None:
         seam = None
