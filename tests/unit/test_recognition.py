@@ -31,7 +31,7 @@ class Recognizer:
 def afresh_at(monkeypatch):
     """The seconds at which 16 s of speech are read afresh, on a processor with this load."""
 
-    def run(log_chance, load):
+    def run(log_chance, load, fate=Fate.DROP):
         recognizer = Recognizer(log_chance)
 
         async def dictate():
@@ -44,7 +44,7 @@ def afresh_at(monkeypatch):
                 for block in np.split(np.resize(sample[: 2 * RATE], 16 * RATE), 100):
                     clip.add(block)
                     await anyio.sleep(0.01)
-                clip.release(Fate.DROP)
+                clip.release(fate)
                 clip.end()
 
         anyio.run(dictate)
@@ -67,3 +67,8 @@ def test_a_strained_processor_reads_afresh_only_when_the_phrase_has_doubled(
     times = [seconds for seconds in afresh_at(-0.6, load) if seconds > 3]
     assert len(times) > 1
     assert all(later > 1.9 * earlier for earlier, later in pairwise(times)) == is_seldom
+
+
+@pytest.mark.parametrize(("log_chance", "is_exact"), [(-0.35, False), (-0.6, True)])
+def test_only_an_unsure_guess_is_read_afresh_after_the_release(afresh_at, log_chance, is_exact):
+    assert (afresh_at(log_chance, load=0.6, fate=Fate.DELIVER)[-1] > 15.5) == is_exact

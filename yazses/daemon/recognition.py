@@ -7,6 +7,7 @@ covers all the speech is the result. A reading is dropped the moment that a bett
 
 import logging
 from time import process_time
+from typing import NamedTuple
 
 import anyio
 from anyio import to_thread
@@ -21,7 +22,7 @@ from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.joining import Joining
 from yazses.daemon.revision import Revision
-from yazses.speech.audio import FRAME, RATE
+from yazses.speech.audio import FRAME
 from yazses.speech.recognizer import Interrupt, Interrupted, Recognizer
 from yazses.speech.salvage import salvage
 from yazses.speech.seam import Seam
@@ -29,16 +30,23 @@ from yazses.speech.stream import Transcript
 
 log = logging.getLogger(__name__)
 
-DRAFT_EVERY = frames(1.0)
+
+class Pace(NamedTuple):
+    draft_every: int
+    exact_after_growing: float
+    """Kept starts drift, so a draft reads it all afresh when this share of the phrase is new."""
+
+
+BRISK, SPARING = Pace(frames(1.0), 0.2), Pace(frames(1.25), 0.5)
+STRAINED = 0.45
+"""Above this many core-seconds for each second of the clip, the pace is sparing."""
 REDONE = frames(1.5)
 """Of the audio already read. A word is understood better once what follows it has been heard."""
-EXACT_AFTER_GROWING = 0.2
-"""Kept starts drift, so a draft reads it all afresh when this share of the phrase is new."""
 LONG, SURE = frames(10), -0.3
-"""Not if it is this long and its log chance this high. Drift turns only doubtful words, and a long
-reading holds up the drafts, which leaves more for the release."""
-STRAINED, STRAINED_GROWING = 0.45, 0.5
-"""Above this many core-seconds for each second of the clip, that share is the larger one."""
+"""No draft is afresh if the phrase is this long and its log chance this high. Drift turns only
+doubtful words, and a long reading holds up the drafts, which leaves more for the release."""
+UNSURE = -0.4
+"""Under this log chance, as in noise, drift costs so many words that even the release waits."""
 THINKING = frames(0.4)
 """Quiet for this long with the key still down, and there is time for a draft."""
 
@@ -93,25 +101,38 @@ class Recognition:
             return False
         elif self._has_drifted(phrase):
             await self._read(phrase, afresh=True)
-        elif unread >= DRAFT_EVERY:
+        elif unread >= self._pace.draft_every:
             await self._read(phrase)
         else:
             return False
         return True
 
+    @property
+    def _pace(self) -> Pace:
+        strained = process_time() - self._cpu_at_start_s > STRAINED * self._clip.seconds
+        return SPARING if strained else BRISK
+
+    def _inexact(self, phrase: Phrase) -> int:
+        return phrase.end - max(phrase.start, self._exact_to)
+
     def _has_drifted(self, phrase: Phrase) -> bool:
-        inexact, length = phrase.end - max(phrase.start, self._exact_to), len(phrase.scores)
+        length, pace = len(phrase.scores), self._pace
         if length >= LONG and self._guess and self._guess.log_chance >= SURE:
             return False
-        strained = process_time() - self._cpu_at_start_s > STRAINED * self._stream.samples / RATE
-        share = STRAINED_GROWING if strained else EXACT_AFTER_GROWING
-        return inexact >= max(DRAFT_EVERY, share * length)
+        return self._inexact(phrase) >= max(pace.draft_every, pace.exact_after_growing * length)
+
+    def _guess_will_do(self, phrase: Phrase) -> bool:
+        unsure = self._guess and self._guess.log_chance < UNSURE
+        drifted = self._inexact(phrase) >= BRISK.draft_every
+        return phrase == self._guessed and not (unsure and drifted)
 
     async def _commit(self, phrase: Phrase) -> None:
         seam = None
         if may_be_speech(phrase.scores):
             if phrase != self._guessed:
                 await self._read(phrase)
+            if not self._guess_will_do(phrase):
+                await self._read(phrase, afresh=True)
             if self._clip.fate is Fate.DROP:
                 return
             audio, hint = self._stream.audio(phrase), self._transcript.hint(phrase)
@@ -128,7 +149,7 @@ class Recognition:
         self._joining.expect(seam)
 
     def _is_stale(self, phrase: Phrase) -> bool:
-        if self._clip.fate is Fate.DROP or (self._clip.fate and phrase == self._guessed):
+        if self._clip.fate is Fate.DROP or (self._clip.fate and self._guess_will_do(phrase)):
             return True
         if self._stream.closed:
             return self._stream.closed[0] != phrase
