@@ -18,21 +18,22 @@ from yazses.speech.stream import Transcript
 
 
 class Recognizer:
-    def __init__(self, log_chance):
-        self.log_chance, self.afresh_at = log_chance, []
+    def __init__(self, log_chance, remembers_s):
+        self.log_chance, self.remembers_s, self.afresh_at = log_chance, remembers_s, []
 
     def read(self, audio, hint, interrupt):
         if not hint.settled:
             self.afresh_at.append(len(audio) / RATE)
-        return Reading("Words.", self.log_chance, memory=object())
+        memory = object() if len(audio) / RATE < self.remembers_s else None
+        return Reading("Words.", self.log_chance, memory=memory)
 
 
 @pytest.fixture
 def afresh_at(monkeypatch):
     """The seconds at which 16 s of speech are read afresh, on a processor with this load."""
 
-    def run(log_chance, load, fate=Fate.DROP):
-        recognizer = Recognizer(log_chance)
+    def run(log_chance, load, fate=Fate.DROP, remembers_s=60):
+        recognizer = Recognizer(log_chance, remembers_s)
 
         async def dictate():
             clip, sample = Clip(1, next(iter(Purpose))), decode_audio(str(SAMPLE))
@@ -72,3 +73,7 @@ def test_a_strained_processor_reads_afresh_only_when_the_phrase_has_doubled(
 @pytest.mark.parametrize(("log_chance", "is_exact"), [(-0.35, False), (-0.6, True)])
 def test_only_an_unsure_guess_is_read_afresh_after_the_release(afresh_at, log_chance, is_exact):
     assert (afresh_at(log_chance, load=0.6, fate=Fate.DELIVER)[-1] > 15.5) == is_exact
+
+
+def test_a_guess_that_fell_back_to_the_full_window_is_not_read_again(afresh_at):
+    assert afresh_at(-0.6, load=0.6, fate=Fate.DELIVER, remembers_s=15.95)[-1] < 15.5

@@ -186,7 +186,8 @@ class Recognition:
             finally:
                 watcher.cancel_scope.cancel()
         self._guessed = phrase
-        if not (hint.memory and hint.settled):
+        # A reading of the full window takes nothing from memory, and leaves none.
+        if not (hint.memory and hint.settled and self._guess and self._guess.memory):
             self._exact_to = phrase.end
 
     def _show(self, phrase: Phrase, guess: Reading) -> None:
