@@ -37,9 +37,7 @@ def afresh_at(monkeypatch):
 
         async def dictate():
             clip, sample = Clip(1, next(iter(Purpose))), decode_audio(str(SAMPLE))
-            monkeypatch.setattr(
-                recognition, "process_time", lambda: 1000 + load * clip.stream.samples / RATE
-            )
+            monkeypatch.setattr(recognition, "process_time", lambda: 1000 + load * clip.seconds)
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(Recognition(clip, Transcript("en"), recognizer, None, None).run)
                 for block in np.split(np.resize(sample[: 2 * RATE], 16 * RATE), 100):

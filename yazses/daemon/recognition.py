@@ -7,10 +7,10 @@ covers all the speech is the result. A reading is dropped the moment that a bett
 
 import logging
 from time import process_time
-from typing import NamedTuple
 
 import anyio
 from anyio import to_thread
+from msgspec import Struct
 from msgspec.structs import replace
 
 from yazses.core.evidence import Reading, is_speech, may_be_speech
@@ -31,7 +31,7 @@ from yazses.speech.stream import Transcript
 log = logging.getLogger(__name__)
 
 
-class Pace(NamedTuple):
+class Pace(Struct, frozen=True):
     draft_every: int
     exact_after_growing: float
     """Kept starts drift, so a draft reads it all afresh when this share of the phrase is new."""
@@ -131,7 +131,7 @@ class Recognition:
         if may_be_speech(phrase.scores):
             if phrase != self._guessed:
                 await self._read(phrase)
-            if not self._guess_will_do(phrase):
+            if self._clip.fate is not Fate.DROP and not self._guess_will_do(phrase):
                 await self._read(phrase, afresh=True)
             if self._clip.fate is Fate.DROP:
                 return
