@@ -35,6 +35,7 @@ class Fault(Enum):
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
     NO_SUCH_SETTING = "`yazses config show` lists them all."
     BAD_FILE = "Correct the file and try again."
+    FILE_TOO_LARGE = "Nothing was changed. Remove entries that you no longer need, and try again."
 
     # Models and files
     UNKNOWN_MODEL = "Use a name from `yazses models list`, a Whisper model's hub id, or its folder."
@@ -100,8 +101,11 @@ class Fault(Enum):
     NO_TMUX_PANE = "The tmux pane cannot be reached. Check `injection.tmux_pane`."
     NOT_ON_LAYOUT = "A character cannot be typed on this layout. `yazses last` has the words."
     NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config set hotkey.key`."
-    NO_PORTAUDIO = "PortAudio is missing. Install libportaudio2, then run `yazses restart`."
-    NO_MICROPHONE = "No microphone. Plug one in, start the sound server, or check `audio.device`."
+    NO_PORTAUDIO = "No sound server answers, and PortAudio is missing. `yazses doctor` has the fix."
+    NO_MICROPHONE = (
+        "No microphone. Plug one in, start the sound server, or set `audio.device` to a name from "
+        "`yazses microphones`."
+    )
     NO_SPEAKER = "No speaker works. Plug one in or start the sound server."
     MICROPHONE_LOST = "The microphone stopped. What it heard is kept; check it and speak again."
     MICROPHONE_MUTED = "The microphone gave pure silence. Unmute it, or check `audio.device`."
@@ -109,6 +113,7 @@ class Fault(Enum):
     HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
     DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
+    SCREEN_LOCKED = "The screen was locked, so nothing was typed. `yazses last` has the words."
     NO_WINDOW = "There was no display to type into. `yazses last` has the words."
     FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
     KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
