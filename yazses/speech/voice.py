@@ -2,7 +2,6 @@
 
 import importlib.util
 import re
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -32,30 +31,22 @@ _PAUSE = np.zeros(RATE // 6, np.float32)
 
 class Voice:
     def __init__(self, settings: Tts) -> None:
-        model, self._style = voice_files(settings)
-        self._accent = ACCENTS[settings.voice[0]]
+        model, styles = voice_files(settings)
 
-        import onnxruntime
-        from kokoro_onnx import Kokoro
+        from yazses.speech.kokoro import Kokoro  # It needs the extra.
 
-        options = onnxruntime.SessionOptions()  # Spinning threads would starve dictation.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
-        with tempfile.NamedTemporaryFile(suffix=".npy") as styles:  # It insists on a NumPy file.
-            np.save(styles.name, self._style)
-            self._kokoro = Kokoro.from_session(session, styles.name)
+        self._kokoro = Kokoro(model, styles, ACCENTS[settings.voice[0]])
 
     def speak(self, text: str) -> Iterator[Audio]:
         """Sound at `RATE`, a sentence at a time, so that the first can play early."""
         for sentence in _SENTENCE.findall(text):
             if has_words(sentence):
-                sound, _rate = self._kokoro.create(sentence, self._style, lang=self._accent)
-                yield np.concatenate([sound, _PAUSE])
+                yield np.concatenate([self._kokoro.say(sentence), _PAUSE])
 
 
 def voice_files(settings: Tts) -> tuple[Path, Audio]:
     """Kokoro's model and the chosen voice, fetched on first use."""
-    if not importlib.util.find_spec("kokoro_onnx"):
+    if not importlib.util.find_spec("phonemizer"):
         raise YazsesError(Fault.NO_VOICE_EXTRA)
     if settings.voices_path:
         file = Path(settings.voices_path).expanduser() / f"{settings.voice}.bin"
