@@ -1,10 +1,10 @@
 """Conversations with known turns, built from recordings of one speaker each."""
 
 import numpy as np
-from faster_whisper import decode_audio
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 
 from tests.rig import speech
+from tests.rig.sound import read_audio
 
 RATE = 16_000
 VOICES = ("af_heart", "am_michael", "bf_emma", "bm_george", "af_sarah", "am_puck")
@@ -14,7 +14,7 @@ STRIDE = 8
 def synthesised(sentences):
     """Audio by voice. No two voices say the same."""
     return {
-        voice: [decode_audio(str(speech.spoken(text, voice))) for text in sentences[index::STRIDE]]
+        voice: [read_audio(speech.spoken(text, voice)) for text in sentences[index::STRIDE]]
         for index, voice in enumerate(VOICES)
     }
 

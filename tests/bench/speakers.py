@@ -6,12 +6,12 @@ import time
 from pathlib import Path
 from unittest import mock
 
-from faster_whisper import decode_audio
 from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
 from tests.bench import conversations
 from tests.rig import recordings, speech
+from tests.rig.sound import read_audio
 from yazses.speech.audio import RATE
 from yazses.speech.speakers.diarizer import Diarizer
 from yazses.speech.speakers.segmentation import Segmenter
@@ -28,7 +28,7 @@ def meetings(folder):
     for rttm in sorted(folder.glob("*.rttm")):
         rows = [line.split() for line in rttm.read_text().splitlines()]
         turns = [(float(row[3]), float(row[3]) + float(row[4]), row[7]) for row in rows]
-        yield rttm.stem, decode_audio(str(rttm.with_suffix(".wav"))), turns
+        yield rttm.stem, read_audio(rttm.with_suffix(".wav")), turns
 
 
 def built(folder):

@@ -10,12 +10,12 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from faster_whisper import decode_audio
 
 from tests.bench.dictating import dictate
 from tests.rig import recordings
 from tests.rig.desktop import Desktop
 from tests.rig.recordings import Recording, word_error
+from tests.rig.sound import read_audio
 from tests.rig.speech import model_folder, spoken
 from yazses.config.rules import load_grammar
 from yazses.core.commands.grammar_file import read_into
@@ -39,7 +39,7 @@ def sentences_with_terms():
     plan = sorted(zip(cycle(SPEAKERS), TERMS, cycle(CARRIERS)))  # Each voice is loaded once.
     return [
         Recording(
-            term, speaker, carrier.format(term), decode_audio(spoken(carrier.format(said), speaker))
+            term, speaker, carrier.format(term), read_audio(spoken(carrier.format(said), speaker))
         )
         for speaker, (term, said), carrier in plan
     ]

@@ -5,9 +5,9 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from faster_whisper import decode_audio
 
 from tests.rig import speech
+from tests.rig.sound import read_audio
 from yazses.speech.audio import RATE
 from yazses.speech.speakers.diarizer import Diarizer
 
@@ -22,7 +22,7 @@ SPEAKERS = [1, 2, 1, 2]
 
 def talk(lines):
     """The audio, and the middle of each line in seconds."""
-    parts = [np.pad(decode_audio(str(speech.spoken(text, by))), (0, 6000)) for by, text in lines]
+    parts = [np.pad(read_audio(speech.spoken(text, by)), (0, 6000)) for by, text in lines]
     lengths = np.array([len(part) for part in parts])
     return np.concatenate(parts), (lengths.cumsum() - lengths / 2 - 3000) / RATE
 

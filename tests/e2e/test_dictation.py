@@ -11,7 +11,7 @@ import numpy as np
 from tests.rig import recordings
 from tests.rig.desktop import BIN
 from tests.rig.processes import wait_until
-from tests.rig.sound import RATE, write_wav
+from tests.rig.sound import RATE, read_audio, write_wav
 from tests.rig.speech import spoken, words
 
 FIRST = "Please move the settings into their own file."
@@ -27,7 +27,7 @@ def test_the_words_arrive_with_no_enter(desk):
 
 def test_the_last_word_is_whole_when_the_key_comes_up_during_it(desk):
     recording = spoken(SECOND)
-    seconds = len(recordings.decode_audio(recording)) / recordings.RATE
+    seconds = len(read_audio(recording)) / recordings.RATE
     desk.press()
     desk.sound.start_saying(recording)
     time.sleep(seconds - 0.25)

@@ -6,14 +6,13 @@ import time
 
 import numpy as np
 import pytest
-from faster_whisper import decode_audio
 
 from tests.rig import faults, speech
 from tests.rig.bridge import Bridge
 from tests.rig.desktop import BIN, Desktop
 from tests.rig.dictating import missing
 from tests.rig.processes import wait_until
-from tests.rig.sound import write_wav
+from tests.rig.sound import read_audio, write_wav
 from tests.rig.speech import spoken, words
 from yazses.core.faults import Fault
 
@@ -109,7 +108,7 @@ def test_a_client_is_killed_while_its_question_is_answered(desk):
 
 
 def test_the_bridge_is_killed_in_mid_call_and_in_mid_hold(desk):
-    long = write_wav(desk.root / "long.wav", np.tile(decode_audio(spoken(NEXT)), 300), 16_000)
+    long = write_wav(desk.root / "long.wav", np.tile(read_audio(spoken(NEXT)), 300), 16_000)
     bridge = Bridge(desk)
     params = {"name": "transcribe", "arguments": {"path": str(long)}, "_meta": {"progressToken": 1}}
     bridge.send(id=1, method="tools/call", params=params)

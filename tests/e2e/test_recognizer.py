@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from faster_whisper import decode_audio
 
 from tests.rig import media, recordings, speech
+from tests.rig.sound import read_audio
 from tests.rig.speech import spoken, words
 from yazses.core.evidence import Reading
 from yazses.speech import stream
@@ -29,7 +29,7 @@ def recognizer():
 
 @pytest.fixture(scope="module")
 def sentence():
-    return decode_audio(spoken(SENTENCE))
+    return read_audio(spoken(SENTENCE))
 
 
 def transcribe(recognizer, audio, language="en"):
@@ -116,7 +116,7 @@ def test_a_loop_on_the_fitted_window_falls_back_to_the_full_one(recognizer, monk
 
     window = passes.window
     monkeypatch.setattr(passes, "window", with_no_padding)
-    audio = decode_audio(spoken("Continue."))
+    audio = read_audio(spoken("Continue."))
     assert words(recognizer.read(audio, Hint(language="en"), Interrupt()).text) == ["continue"]
     assert windows == [True, False]
 
@@ -137,7 +137,7 @@ def test_both_recognizers_time_words_alike(recognizer, sentence):
 
 
 def test_the_language_is_detected(recognizer):
-    audio = decode_audio(spoken("Buenos días a todos los presentes.", "ef_dora"))
+    audio = read_audio(spoken("Buenos días a todos los presentes.", "ef_dora"))
     assert words(transcribe(recognizer, audio, "auto")) == words(
         "Buenos días a todos los presentes"
     )
@@ -145,8 +145,8 @@ def test_the_language_is_detected(recognizer):
 
 def test_a_long_dictation_loses_and_doubles_nothing(recognizer, sentence):
     audio = np.pad(sentence, (0, RATE // 2))
-    other = np.pad(decode_audio(spoken("Then write down what changed, and why.")), (0, RATE // 2))
-    third = np.pad(decode_audio(spoken("Ask me before you delete anything.")), (0, 4 * RATE))
+    other = np.pad(read_audio(spoken("Then write down what changed, and why.")), (0, RATE // 2))
+    third = np.pad(read_audio(spoken("Ask me before you delete anything.")), (0, 4 * RATE))
     heard = transcribe(recognizer, np.concatenate([audio, other, third] * 4))
     said = f"{SENTENCE} Then write down what changed and why. Ask me before you delete anything. "
     assert words(heard) == words(said * 4)
@@ -186,7 +186,7 @@ def test_a_file_s_phrase_holds_one_window_at_a_time(recognizer, sentence, monkey
 
 @pytest.mark.parametrize("word", ["Yes.", "No.", "Continue.", "Stop.", "Fine.", "Why?", "Next."])
 def test_one_word_is_not_mistaken_for_a_likelier_one(recognizer, word):
-    assert words(transcribe(recognizer, decode_audio(spoken(word, "am_michael")))) == words(word)
+    assert words(transcribe(recognizer, read_audio(spoken(word, "am_michael")))) == words(word)
 
 
 def noises():
@@ -205,7 +205,7 @@ def test_noise_is_never_decoded(name, noise):
 
 @pytest.mark.parametrize(("rate", "channels"), [(8000, 1), (44100, 2), (96000, 6)])
 def test_any_rate_and_a_voice_on_the_last_channel_only(recognizer, rate, channels):
-    voice = decode_audio(spoken(SENTENCE), sampling_rate=rate)
+    voice = read_audio(spoken(SENTENCE), rate)
     block = np.vstack([np.zeros((channels - 1, len(voice)), np.float32), voice])
     resampler = Resampler(rate)
     audio = np.concatenate([resampler.convert(part) for part in np.array_split(block, 200, axis=1)])

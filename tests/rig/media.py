@@ -2,9 +2,8 @@
 
 import av
 import numpy as np
-from faster_whisper import decode_audio
 
-from tests.rig.sound import write_wav
+from tests.rig.sound import read_audio, write_wav
 from tests.rig.speech import model_folder, spoken
 from yazses.speech.recognizer import Hint, Interrupt
 from yazses.speech.whisper.fast import FastWhisper
@@ -29,7 +28,7 @@ SENTENCES = [
 
 
 def samples(text, speaker="af_heart", rate=RATE, pause_s=0.0):
-    return np.pad(decode_audio(spoken(text, speaker), rate), (0, int(pause_s * rate)))
+    return np.pad(read_audio(spoken(text, speaker), rate), (0, int(pause_s * rate)))
 
 
 def talk(path, rounds):

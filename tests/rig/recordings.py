@@ -6,9 +6,10 @@ from itertools import cycle, groupby
 
 import jiwer
 import numpy as np
-from faster_whisper import decode_audio
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 from whisper_normalizer.english import EnglishTextNormalizer
+
+from tests.rig.sound import read_audio
 
 RATE = 16_000
 _normalize = EnglishTextNormalizer()
@@ -30,7 +31,7 @@ def load(folder):
     with (folder / "manifest.tsv").open() as manifest:
         rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
     return [
-        Recording(row["file"], row["speaker"], row["reference"], decode_audio(folder / row["file"]))
+        Recording(row["file"], row["speaker"], row["reference"], read_audio(folder / row["file"]))
         for row in rows
     ]
 

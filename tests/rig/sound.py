@@ -5,6 +5,7 @@ import subprocess
 import time
 import wave
 
+import av
 import numpy as np
 
 from tests.rig.processes import Programs, end, wait_for_server, wait_until
@@ -25,6 +26,15 @@ def write_wav(path, samples, rate):
         out.setparams((1, 2, rate, 0, "NONE", ""))
         out.writeframes((np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes())
     return path
+
+
+def read_audio(path, rate=16_000):
+    """A file's mono samples. It does not level them, as the product's own reader does."""
+    resampler = av.AudioResampler("s16", "mono", rate)
+    with av.open(str(path)) as container:
+        frames = [*container.decode(audio=0), None]
+    parts = [part.to_ndarray()[0] for frame in frames for part in resampler.resample(frame)]
+    return np.concatenate(parts).astype(np.float32) / 32768
 
 
 class SoundServer(Programs):

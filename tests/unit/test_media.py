@@ -91,3 +91,10 @@ def test_the_limit_is_twelve_hours_and_is_seen_from_the_header(tmp_path, hours, 
     else:
         opened.refuse_if_too_long()
     assert (opened.seconds_read, round(opened.stated_seconds)) == (0, round(hours * 3600))
+
+
+def test_a_tag_that_is_not_utf_8_does_not_hide_the_sound(tmp_path):
+    wav = encode(tmp_path / "a.wav", [TONE]).read_bytes()
+    assert b"Lavf" in wav
+    (path := tmp_path / "tagged.wav").write_bytes(wav.replace(b"Lavf", "Café".encode("latin-1")))
+    assert round(len(read(path)[1]) / RATE) == 8

@@ -5,8 +5,8 @@ from itertools import pairwise
 import anyio
 import numpy as np
 import pytest
-from faster_whisper import decode_audio
 
+from tests.rig.sound import read_audio
 from yazses.cli.doctor.sound import SAMPLE
 from yazses.core.evidence import Reading
 from yazses.core.microphone.terms import Fate, Purpose
@@ -36,7 +36,7 @@ def afresh_at(monkeypatch):
         recognizer = Recognizer(log_chance, remembers_s)
 
         async def dictate():
-            clip, sample = Clip(1, next(iter(Purpose))), decode_audio(str(SAMPLE))
+            clip, sample = Clip(1, next(iter(Purpose))), read_audio(SAMPLE)
             monkeypatch.setattr(recognition, "process_time", lambda: 1000 + load * clip.seconds)
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(Recognition(clip, Transcript("en"), recognizer, None, None).run)

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterator
 from itertools import chain, groupby
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -28,6 +28,9 @@ CONTAINED = {
     "format_whitelist": ",".join(sorted(av.formats_available - OPEN_OTHER_THINGS)),
     "protocol_whitelist": "none",
 }
+
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__[:2]) < 19 else {}
+"""Before version 19, which needs Python 3.12, PyAV refuses a file whose tags are not UTF-8."""
 
 
 class Media:
@@ -68,9 +71,7 @@ class Media:
     def _opened(self) -> InputContainer:
         self._file.seek(0)
         try:
-            container = av.open(
-                self._file, "r", container_options=CONTAINED, metadata_errors="ignore"
-            )
+            container = av.open(self._file, "r", container_options=CONTAINED, **ANY_TAGS)
         except (av.FFmpegError, OSError, ValueError) as error:
             raise YazsesError(Fault.NOT_MEDIA) from error
         if not container.streams.audio or not container.streams.audio[0].codec_context:

@@ -13,7 +13,7 @@ from yazses.cli.doctor.examination import examine, read_settings
 from yazses.cli.doctor.redaction import anonymous, safe_log
 
 LOG_LINES = 200
-LIBRARIES = ("ctranslate2", "faster-whisper", "onnxruntime", "sounddevice", "evdev", "kokoro-onnx")
+LIBRARIES = ("av", "ctranslate2", "faster-whisper", "onnxruntime", "phonemizer", "sounddevice")
 SHOWN_AS_IS = ("stt.model", "tts.voice", "injection.layout")
 
 

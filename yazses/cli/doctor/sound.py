@@ -4,6 +4,7 @@ import math
 import time
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from yazses import speech
@@ -42,9 +43,8 @@ def microphone(settings: Settings) -> Finding:
 
 
 def model(settings: Settings) -> Finding:
-    from faster_whisper import decode_audio
-
     from yazses.speech.loading import load_recognizer
+    from yazses.speech.media import Media
     from yazses.speech.stream import Transcript, transcribe
 
     name = settings.stt.model
@@ -54,7 +54,9 @@ def model(settings: Settings) -> Finding:
         if error.fault is Fault.DOWNLOAD_FAILED:
             return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
         raise
-    if not transcribe(decode_audio(str(SAMPLE)), recognizer, Transcript("en")):
+    with SAMPLE.open("rb") as file:
+        sample = np.concatenate(list(Media(file).blocks()))
+    if not transcribe(sample, recognizer, Transcript("en")):
         return Finding("fail", f"{name} heard nothing in a sample.", Fault.BAD_MODEL.value)
     return Finding("ok", f"{name} transcribed a sample.")
 
