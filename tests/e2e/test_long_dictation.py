@@ -27,6 +27,16 @@ def test_it_arrives_whole_and_is_scratched_whole(desk):
     assert desk.dictate("Scratch that.") == typed + "\x7f" * len(typed)
 
 
+def test_shift_tapped_as_it_starts_to_appear_costs_no_space(desk):
+    sound = recording(desk)
+    desk.press()
+    desk.sound.say(sound)
+    desk.release()
+    wait_until(lambda: desk.terminal.text, desk.daemon_output, 120)
+    desk.screen.tap("Shift_L")
+    assert desk.typed() == desk.client.last().text
+
+
 @pytest.mark.parametrize("rest", ["that fails.", "that covers the case where the list is empty."])
 def test_a_pause_for_thought_leaves_no_stop_or_capital(desk, rest):
     sound = media.thinking("Write a test", rest)

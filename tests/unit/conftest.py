@@ -37,14 +37,14 @@ class Terminal:
                 self._apply(action)
         return actions
 
-    def hear_in_two(self, so_far, utterance):
+    def hear_in_two(self, so_far, utterance, meanwhile=lambda: None):
         situation = Situation(self.rules, self.target, self.profile, self.now)
         opening, actions = self.interpreter.begin(so_far, situation)
         if not opening:
             return self.hear(utterance) and opening
-        for action in actions + self.interpreter.finish(
-            opening, utterance[len(opening) :], situation
-        ):
+        meanwhile()
+        actions += self.interpreter.finish(opening, utterance[len(opening) :], situation)
+        for action in actions:
             self._apply(action)
         return opening
 

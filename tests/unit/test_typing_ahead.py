@@ -23,6 +23,12 @@ def test_with_no_replacements_it_need_not_wait_for_a_full_stop(terminal):
     assert terminal.submitted == [whole.removesuffix(" over and out")] * 2
 
 
+@pytest.mark.parametrize("whole", [WHOLE, "then read the settings twice, and write it down " * 4])
+def test_a_key_or_click_between_its_start_and_its_end_costs_no_space(terminal, whole):
+    assert terminal.hear_in_two(whole[:-5], whole, terminal.interpreter.screen.lose_cursor)
+    assert terminal.text == terminal.interpreter.latest == whole.strip()
+
+
 def test_scratch_that_takes_all_of_it(terminal):
     terminal.hear("Hello.")
     terminal.hear_in_two(SO_FAR, WHOLE)

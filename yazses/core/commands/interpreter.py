@@ -98,9 +98,10 @@ class Interpreter:
         return opening[0], self.inject(rules.vocabulary.corrected(opening[0]), at)
 
     def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
-        """With what `begin` typed, `rest` makes one utterance."""
+        """With what `begin` typed, `rest` makes one utterance, whatever the user did between."""
         self.screen.enter(at.target)
-        actions, typed = self._prose(rest.strip(), at), at.rules.vocabulary.corrected(opening)
+        typed = at.rules.vocabulary.corrected(opening)
+        actions = self._prose(rest.strip(), at, after=typed)
         self.screen.join_to(typed)
         self.latest = self.dictated = f"{typed} {self.dictated}"
         return actions
@@ -143,7 +144,7 @@ class Interpreter:
         self.latest = self.dictated = text
         return self._text(text, own_word=command.verb == "shell")
 
-    def _prose(self, text: str, at: Situation) -> list[Action]:
+    def _prose(self, text: str, at: Situation, after: str = "") -> list[Action]:
         rules, submit = at.rules, at.profile.auto_submit
         if at.mode is Mode.EITHER and (rest := _before(rules.closing_phrase, text)) is not None:
             text, submit = rest, True
@@ -155,12 +156,13 @@ class Interpreter:
             text = formatters.punctuated(text, rules.grammar)
         self.dictated = rules.vocabulary.corrected(text)
         self.latest = self.dictated or self.latest
-        return self._text(self.dictated) + self._press([ENTER] if submit else [], at)
+        return self._text(self.dictated, after=after) + self._press([ENTER] if submit else [], at)
 
-    def _text(self, text: str, *, own_word: bool = False) -> list[Action]:
+    def _text(self, text: str, *, own_word: bool = False, after: str = "") -> list[Action]:
+        """`after` is what the text continues, should we have lost sight of the cursor."""
         if not (text := typable(text)):
             return []
-        text = separator(self.screen.text, "x" if own_word else text) + text
+        text = separator(self.screen.text or after, "x" if own_word else text) + text
         self.screen.add(text)
         return [Text(text)]
 
