@@ -9,13 +9,14 @@ import contextlib
 import os
 import socket
 import struct
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from yazses import paths, wire
+from yazses import lock, paths, wire
 from yazses.core.faults import Fault, YazsesError
 from yazses.wire import Answer, Dictation, Status
 
@@ -24,6 +25,8 @@ __all__ = ["Answer", "Client", "Dictation", "Status", "YazsesError"]
 T = TypeVar("T")
 
 QUICK_CALL_S = 10
+REPAIR_PATIENCE_S = 5 * lock.REPAIR_EVERY_S
+RETRY_S = 0.05
 
 
 class Client:
@@ -79,7 +82,7 @@ class Connection:
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.settimeout(timeout_s)
         try:
-            self._socket.connect(str(path or paths.find_socket()))
+            self._connect(path or paths.find_socket())
             if peer_uid(self._socket) != os.getuid():
                 raise PermissionError("the socket belongs to another user")
         except OSError as error:
@@ -125,6 +128,17 @@ class Connection:
         except (OSError, msgspec.DecodeError) as error:
             raise YazsesError(Fault.CONNECTION_LOST) from error
         raise YazsesError(Fault.CONNECTION_LOST)
+
+    def _connect(self, path: Path) -> None:
+        """A daemon that runs without a socket is starting, or is about to make it again."""
+        deadline = time.monotonic() + REPAIR_PATIENCE_S
+        while True:
+            try:
+                return self._socket.connect(str(path))
+            except (FileNotFoundError, ConnectionRefusedError):
+                if time.monotonic() > deadline or not lock.holders(path.parent):
+                    raise
+            time.sleep(RETRY_S)
 
 
 def peer_uid(connection: socket.socket) -> int:

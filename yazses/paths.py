@@ -50,7 +50,7 @@ def socket_file() -> Path:
 
 def find_socket() -> Path:
     """For clients. MCP hosts strip `XDG_RUNTIME_DIR`, so without it the signpost counts too."""
-    if _absolute("XDG_RUNTIME_DIR") or socket_file().exists():
+    if _absolute("XDG_RUNTIME_DIR") or socket_file().exists() or not _signpost().is_symlink():
         return socket_file()
     return _signpost().resolve()
 

@@ -18,6 +18,7 @@ from yazses.daemon import instance
 
 POLL_S = 0.05
 STOP_PATIENCE_S = 60
+SOCKET_PATIENCE_S = 15
 DAEMON_COMMAND = (sys.executable, "-P", "-m", "yazses", "daemon")
 """With -P, nothing is imported from the working folder."""
 
@@ -43,7 +44,7 @@ def daemon(arguments: Arguments) -> None:
 
     warnings: list[str] = []
     chosen = load_settings(warnings.append)
-    instance.claim()
+    claim = instance.Claim()
     share_one_heap()
     start_logging(chosen.log.level)
     log = logging.getLogger("yazses")
@@ -55,7 +56,7 @@ def daemon(arguments: Arguments) -> None:
 
         from yazses.daemon.main import serve
 
-        anyio.run(serve, chosen)
+        anyio.run(serve, chosen, claim)
     except Exception as raised:
         error = ungrouped(raised)
         expected = isinstance(error, YazsesError | OSError)
@@ -67,6 +68,10 @@ def daemon(arguments: Arguments) -> None:
 
 def start(arguments: Arguments) -> None:
     """Start the daemon in the background, and return when it is ready."""
+    if _is_out_of_reach():
+        say("YazSes is running but has lost its socket, so it is started again.")
+        _prepare(quietly=True)
+        stop(arguments)
     if instance.running_pid():
         say("YazSes is already running.")
         _wait_until_ready(lambda: bool(instance.running_pid()))
@@ -89,23 +94,12 @@ def start(arguments: Arguments) -> None:
 
 def stop(arguments: Arguments) -> None:
     """Stop the daemon, once it has typed what was said."""
-    pid = instance.running_pid()
+    pids = instance.running_pids()
     if unit.in_charge():  # Even with no daemon: systemd may be about to start another.
         unit.systemctl("stop", unit.NAME)
-    if not pid:
-        say("YazSes is not running.")
-        return
-    for way in (signal.SIGTERM, signal.SIGKILL):
-        with contextlib.suppress(ProcessLookupError):
-            if instance.running_pid() == pid:
-                os.kill(pid, way)
-        deadline = time.monotonic() + STOP_PATIENCE_S
-        while time.monotonic() < deadline:
-            if instance.running_pid() != pid:
-                say("YazSes has stopped.")
-                return
-            time.sleep(POLL_S)
-    raise YazsesError(Fault.CONNECTION_LOST, f"Process {pid} does not end.")
+    for pid in pids:
+        _end(pid)
+    say("YazSes has stopped." if pids else "YazSes is not running.")
 
 
 def restart(arguments: Arguments) -> None:
@@ -134,6 +128,31 @@ def _describe(now: wire.Status, arguments: Arguments) -> str:
         return ": ".join([now.state, *watching.messages(now)[:1]])
     facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
     return "\n".join([f"{now.state} ({facts})", *watching.messages(now)])
+
+
+def _end(pid: int) -> None:
+    for way in (signal.SIGTERM, signal.SIGKILL):
+        with contextlib.suppress(ProcessLookupError):
+            if pid in instance.running_pids():
+                os.kill(pid, way)
+        deadline = time.monotonic() + STOP_PATIENCE_S
+        while time.monotonic() < deadline:
+            if pid not in instance.running_pids():
+                return
+            time.sleep(POLL_S)
+    raise YazsesError(Fault.CONNECTION_LOST, f"Process {pid} does not end.")
+
+
+def _is_out_of_reach() -> bool:
+    """Whether a daemon runs but stays without a socket. Older versions never make it again."""
+    deadline = time.monotonic() + SOCKET_PATIENCE_S
+    while instance.running_pid():
+        if time.monotonic() > deadline:
+            return True
+        with contextlib.suppress(YazsesError), Connection(timeout_s=QUICK_CALL_S):
+            break
+        time.sleep(POLL_S)
+    return False
 
 
 def _prepare(*, quietly: bool = False) -> None:

@@ -1,37 +1,53 @@
-"""One daemon per user. The kernel frees the lock however the daemon ends, so none goes stale."""
+"""One daemon for each runtime folder, even if that folder is deleted while it runs."""
 
 import fcntl
 import os
-import struct
 from pathlib import Path
 
-from yazses import paths
+from yazses import lock, paths
 from yazses.core.faults import Fault, YazsesError
 
-_FLOCK = struct.Struct("hhqqi4x")
 
+class Claim:
+    """Being the one daemon. It lasts for the rest of this process's life."""
 
-def claim() -> None:
-    """Become the one daemon, for the rest of this process's life."""
-    paths.make_private(paths.runtime_dir())
-    descriptor = os.open(_lock_file(), os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        os.close(descriptor)
-        raise YazsesError(Fault.ALREADY_RUNNING) from error
+    def __init__(self) -> None:
+        self.socket_file = paths.socket_file()
+        self._file = self.socket_file.with_name(lock.FILE_NAME)
+        if lock.holders_of_deleted(self._file.parent):
+            raise YazsesError(Fault.ALREADY_RUNNING)
+        self._descriptor = self._lock()
+
+    def renew(self) -> None:
+        """Put the lock back if it is gone. The old one is held until then, so there is no gap."""
+        if not is_at(self._file, os.fstat(self._descriptor)):
+            old, self._descriptor = self._descriptor, self._lock()
+            os.close(old)
+
+    def _lock(self) -> int:
+        paths.make_private(self._file.parent)
+        descriptor = os.open(self._file, os.O_RDWR | os.O_CREAT, 0o600)
+        try:
+            fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            os.close(descriptor)
+            raise YazsesError(Fault.ALREADY_RUNNING) from error
+        return descriptor
 
 
 def running_pid() -> int | None:
-    """The lock's holder, as the kernel names it. Never call this in the daemon: it would unlock."""
+    """Never call this in the daemon: it would unlock."""
+    return next(iter(running_pids()), None)
+
+
+def running_pids() -> list[int]:
+    """There can be several only if an older version lost its lock file and was started again."""
+    return lock.holders(paths.runtime_dir())
+
+
+def is_at(path: Path, file: os.stat_result) -> bool:
+    """Whether `path` still leads to that file."""
     try:
-        with _lock_file().open("rb") as file:
-            answer = fcntl.fcntl(file, fcntl.F_GETLK, _FLOCK.pack(fcntl.F_WRLCK, 0, 0, 0, 0))
-    except FileNotFoundError:
-        return None
-    kind, *_, pid = _FLOCK.unpack(answer)
-    return None if kind == fcntl.F_UNLCK or pid <= 0 else int(pid)
-
-
-def _lock_file() -> Path:
-    return paths.runtime_dir() / "daemon.lock"
+        return os.path.samestat(path.stat(), file)
+    except OSError:
+        return False

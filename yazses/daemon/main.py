@@ -1,40 +1,43 @@
 """Start the daemon's parts, and stop them in order."""
 
 import asyncio
+import contextlib
 import logging
 import signal
 from functools import partial
 
 import anyio
-from anyio.abc import SocketListener
 
 from yazses import __version__, paths
 from yazses.config.schema import Settings
 from yazses.core.faults import Fault
 from yazses.daemon.coordinator import Coordinator
+from yazses.daemon.endpoint import Endpoint
 from yazses.daemon.indicator import show_in_tray
+from yazses.daemon.instance import Claim
 from yazses.daemon.logs import when_the_disk_fills
 from yazses.daemon.methods import all_methods
-from yazses.daemon.server import Server, listen
+from yazses.daemon.server import Server
 from yazses.daemon.systemd import Supervisor
 
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings) -> None:
-    """Run until a signal. The caller holds the instance lock."""
+async def serve(settings: Settings, claim: Claim) -> None:
+    """Run until a signal."""
     log.info("YazSes %s is starting", __version__)
     hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # nohup
     supervisor, on_the_loop = Supervisor(), asyncio.get_running_loop().call_soon_threadsafe
-    try:
+    with contextlib.ExitStack() as at_the_end:
+        at_the_end.callback(when_the_disk_fills, None)
         with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, *hang_up) as signals:
             async with anyio.create_task_group() as tasks:
                 parts = Coordinator(settings, tasks)
                 when_the_disk_fills(partial(on_the_loop, parts.feedback.tell, Fault.DISK_FULL))
-                server = Server(all_methods(settings, parts))
-                socket = await SocketListener.from_socket(listen(paths.socket_file()))
+                endpoint = Endpoint(claim, Server(all_methods(settings, parts)), tasks)
+                at_the_end.callback(endpoint.close)
                 paths.put_up_signpost()
-                tasks.start_soon(socket.serve, server.serve)
+                tasks.start_soon(_stay_until_replaced, endpoint, parts, tasks.cancel_scope)
                 tasks.start_soon(supervisor.feed_watchdog)
                 tasks.start_soon(_start, parts, supervisor)
                 if settings.feedback.tray:
@@ -45,9 +48,6 @@ async def serve(settings: Settings) -> None:
                 tasks.start_soon(_finish, parts, tasks.cancel_scope)
                 await anext(signals)
                 tasks.cancel_scope.cancel()
-    finally:
-        when_the_disk_fills(None)
-        paths.socket_file().unlink(missing_ok=True)
     log.info("stopped")
 
 
@@ -60,6 +60,14 @@ async def _start(parts: Coordinator, supervisor: Supervisor) -> None:
         await parts.desk.check()
         await parts.listener.load()
         supervisor.tell("READY=1")
+
+
+async def _stay_until_replaced(
+    endpoint: Endpoint, parts: Coordinator, everything: anyio.CancelScope
+) -> None:
+    await endpoint.keep_open()
+    log.warning("stopping, as another daemon has taken this one's place")
+    await _finish(parts, everything)
 
 
 async def _finish(parts: Coordinator, everything: anyio.CancelScope) -> None:

@@ -1,0 +1,59 @@
+"""Keep the daemon reachable: listen on its socket, and make that again if it is deleted."""
+
+import logging
+
+import anyio
+from anyio.abc import SocketListener, TaskGroup
+
+from yazses import lock
+from yazses.core.faults import Fault, YazsesError
+from yazses.daemon.instance import Claim, is_at
+from yazses.daemon.server import Server, listen
+
+log = logging.getLogger(__name__)
+
+
+class Endpoint:
+    def __init__(self, claim: Claim, server: Server, tasks: TaskGroup) -> None:
+        self._claim, self._server, self._tasks = claim, server, tasks
+        self._path = claim.socket_file
+        self._listen()
+
+    async def keep_open(self) -> None:
+        """Return only if another daemon has taken our place, as it can once the folder is moved."""
+        failing = False
+        while True:
+            await anyio.sleep(lock.REPAIR_EVERY_S)
+            try:
+                self._repair()
+                failing = False
+            except (YazsesError, OSError) as error:
+                if isinstance(error, YazsesError) and error.fault is Fault.ALREADY_RUNNING:
+                    return
+                if not failing:
+                    log.warning("the socket cannot be made again: %s", error)
+                failing = True
+
+    def close(self) -> None:
+        if is_at(self._path, self._file):
+            self._path.unlink(missing_ok=True)
+
+    def _repair(self) -> None:
+        self._claim.renew()
+        if not is_at(self._path, self._file):
+            old = self._accepting
+            self._listen()
+            old.cancel()
+            log.info("the socket was deleted, and is back")
+
+    def _listen(self) -> None:
+        listening = listen(self._path)
+        self._file, self._accepting = self._path.stat(), anyio.CancelScope()
+
+        async def accept(scope: anyio.CancelScope) -> None:
+            with scope:
+                async with await SocketListener.from_socket(listening) as listener:
+                    # Calls under way belong to the daemon's tasks, so they outlive this socket.
+                    await listener.serve(self._server.serve, self._tasks)
+
+        self._tasks.start_soon(accept, self._accepting)
