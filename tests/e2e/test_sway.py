@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,13 @@ import pytest
 from tests.rig import dictating
 from tests.rig.desktop import Desktop
 from tests.rig.dictating import ASCII, FRENCH, KEYS, WORLD, missing, wait_for_text
+from tests.rig.locking import swaylock
 from tests.rig.processes import wait_until
 from tests.rig.wayland import Sway
+from yazses.client import YazsesError
 from yazses.core.actions import Stroke
 from yazses.desktop.watcher import UserKeys
-from yazses.desktop.wayland.keyboard import WlrootsKeyboard
+from yazses.desktop.wayland.keyboard import CHUNK, WlrootsKeyboard
 
 BINDINGS = Path(__file__).parents[2] / "packaging/desktops/sway.conf"
 
@@ -66,6 +69,44 @@ def test_words_do_not_follow_the_focus(desk):
     dictating.speak(desk, lambda: desk.client.record("start"), move_and_stop, FRENCH, "ff_siwis")
     desk.notifications.wait_for("focus moved")
     assert (desk.terminal.settled(), others[0].settled()) == ("", "")
+
+
+def test_swaylock_gets_nothing_of_a_hold_and_the_words_are_kept(desk):
+    with swaylock(desk) as keys:
+        dictating.record(desk, FRENCH, "ff_siwis")
+        assert desk.client.status().notice.fault == "screen_locked"
+        for typing in (lambda: desk.client.last(type=True), lambda: desk.client.inject("x")):
+            with pytest.raises(YazsesError, match="locked"):
+                typing()
+        assert keys() == 0
+    last = desk.client.last()
+    assert ("déjà" in last.text, last.typed, desk.terminal.settled()) == (True, False, "")
+    desk.client.last(type=True)
+    wait_for_text(desk.terminal, last.text)
+
+
+def test_a_lock_during_the_hold_stops_the_words(desk):
+    counts = []
+    with contextlib.ExitStack() as lock:
+
+        def lock_and_stop():
+            counts.append(lock.enter_context(swaylock(desk)))
+            desk.client.record("stop")
+
+        dictating.speak(
+            desk, lambda: desk.client.record("start"), lock_and_stop, FRENCH, "ff_siwis"
+        )
+        assert (desk.client.status().notice.fault, counts[0]()) == ("screen_locked", 0)
+    assert ("déjà" in desk.client.last().text, desk.terminal.settled()) == (True, "")
+
+
+def test_a_lock_stops_a_burst(desk):
+    with ThreadPoolExecutor() as pool:
+        typing = pool.submit(desk.client.inject, "x" * 100_000)
+        wait_until(lambda: desk.terminal.text, "the burst to begin")
+        with swaylock(desk) as keys:
+            assert typing.exception().code == "screen_locked"
+            assert keys() <= 2 * CHUNK  # One chunk may have been on its way.
 
 
 def test_named_keys_and_the_application(desk, monkeypatch):

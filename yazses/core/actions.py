@@ -22,6 +22,10 @@ class Target(Struct, frozen=True):
     """Its class in lower case; empty where the desktop does not tell."""
 
 
+LOCK_SCREEN = Target("lock screen")
+"""Nothing is ever typed here: it would be tried as a password."""
+
+
 class Stroke(Struct, frozen=True):
     """One press and release."""
 

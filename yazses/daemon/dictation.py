@@ -5,7 +5,7 @@ import logging
 import anyio
 
 from yazses.config.schema import Settings
-from yazses.core.actions import Target
+from yazses.core.actions import LOCK_SCREEN, Target
 from yazses.core.commands.interpreter import Mode
 from yazses.core.faults import Fault, YazsesError
 from yazses.core.microphone.terms import Fate, Purpose
@@ -120,6 +120,8 @@ class Dictations:
             dictation.text = dictated
 
         try:
+            if target in (None, LOCK_SCREEN):
+                self._typist.interpreter.latest = dictation.text
             if target is None:
                 raise YazsesError(Fault.NO_WINDOW)
             dictation.typed = await self._typist.hear(dictation.text, target, mode, remember, begun)

@@ -10,7 +10,7 @@ from anyio import to_thread
 from yazses.config.rules import profile_of
 from yazses.config.schema import Settings
 from yazses.core import actions as act
-from yazses.core.actions import Action, Stroke, Target
+from yazses.core.actions import LOCK_SCREEN, Action, Stroke, Target
 from yazses.core.commands.interpreter import Interpreter, Mode, Situation
 from yazses.core.faults import Fault, YazsesError
 from yazses.core.strokes import bursts
@@ -102,6 +102,8 @@ class Typist:
             self._feedback.changes.announce()
 
     async def _situation(self, target: Target, mode: Mode) -> Situation:
+        if target == LOCK_SCREEN:
+            raise YazsesError(Fault.SCREEN_LOCKED)
         rules = await self._rulebook.current()
         can_see = await self._desk.call(lambda keyboard: keyboard.sees_focus and keyboard.sees_keys)
         profile = profile_of(target.application, self._settings, rules.grammar)
@@ -147,7 +149,8 @@ class Typist:
             sent = await self._desk.call(partial(_send, strokes, target))
             strokes = strokes[sent.count :]
             if sent.obstacle is Obstacle.FOCUS_MOVED:
-                raise YazsesError(Fault.FOCUS_MOVED)
+                locked = await self.focus() == LOCK_SCREEN
+                raise YazsesError(Fault.SCREEN_LOCKED if locked else Fault.FOCUS_MOVED)
             if sent.count or self._holding():  # The next dictation may take minutes.
                 progress_at = anyio.current_time()
             elif anyio.current_time() - progress_at > HELD_KEY_PATIENCE_S:

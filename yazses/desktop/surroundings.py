@@ -1,16 +1,21 @@
 """What uinput and the portal need to know but cannot see: the focus, the layout, the held keys."""
 
 import os
+import time
 
 from yazses.config.schema import Injection
-from yazses.core.actions import Target
+from yazses.core.actions import LOCK_SCREEN, Target
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop.keyboard import Obstacle
 from yazses.desktop.layout import Layout, layouts
+from yazses.desktop.screensaver import ScreenSaver
 from yazses.desktop.watcher import UserKeys
 from yazses.desktop.wayland.connection import Connection
 from yazses.desktop.wayland.seat import Seat
 from yazses.desktop.wayland.windows import UNKNOWN, Windows
+
+LOCK_FRESH_S = 0.02
+"""To ask the desktop about its lock screen before every stroke would slow typing down."""
 
 
 class Surroundings:
@@ -26,9 +31,15 @@ class Surroundings:
         self._windows = Windows(self._wayland) if self._wayland else None
         self._seat = Seat(self._wayland) if self._wayland else None
         self.sees_focus = bool(self._windows and self._windows.visible)
+        self._screensaver = ScreenSaver()
+        self._seen, self._seen_at = UNKNOWN, 0.0
 
     def focus(self) -> Target:
-        return self._windows.focus() if self._windows else UNKNOWN
+        if self._windows and self.sees_focus:
+            return self._windows.focus()
+        self._seen = LOCK_SCREEN if self._screensaver.is_active() else UNKNOWN
+        self._seen_at = time.monotonic()
+        return self._seen
 
     def layouts(self, *, caps_lock: bool) -> list[Layout]:
         """Any of them may be the active one: only the focused window is told which."""
@@ -37,7 +48,8 @@ class Surroundings:
 
     def obstacle(self, target: Target) -> Obstacle | None:
         """Ask just before each stroke: our keys share their modifiers with the user's."""
-        if self.sees_focus and self.focus().window != target.window:
+        fresh = time.monotonic() - self._seen_at < LOCK_FRESH_S
+        if (self._seen if fresh else self.focus()).window != target.window:
             return Obstacle.FOCUS_MOVED
         return Obstacle.KEY_HELD if self.user.held() else None
 
@@ -46,5 +58,6 @@ class Surroundings:
             self._wayland.check()
 
     def close(self) -> None:
+        self._screensaver.close()
         if self._wayland:
             self._wayland.close()

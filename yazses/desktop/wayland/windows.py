@@ -1,10 +1,14 @@
-"""Which window has the keyboard, from wlr-foreign-toplevel-management. GNOME and KDE lack it."""
+"""Which window has the keyboard, from wlr-foreign-toplevel-management. GNOME and KDE lack it.
+
+Only Hyprland announces that the screen is locked. sway and niri just leave no window active, as
+they do for a launcher or an empty workspace, so there all three count as the lock screen.
+"""
 
 from array import array
 from functools import partial
 from itertools import count
 
-from yazses.core.actions import Target
+from yazses.core.actions import LOCK_SCREEN, Target
 from yazses.desktop.wayland.connection import Connection, Event, request
 
 MANAGER = "zwlr_foreign_toplevel_manager_v1"
@@ -12,6 +16,10 @@ TOPLEVEL = 0
 APP_ID, STATE, CLOSED = 1, 4, 6
 DESTROY = 7
 ACTIVATED = 2
+
+LOCK_NOTIFIER = "hyprland_lock_notifier_v1"
+GET_LOCK_NOTIFICATION = 1
+LOCKED = 0
 
 UNKNOWN = Target("unknown")
 
@@ -27,10 +35,19 @@ class Windows:
         self.visible = wayland.offers(MANAGER)
         if self.visible:
             wayland.bind(MANAGER, handler=self._on_manager)
+        self._locked = False
+        self._no_window = LOCK_SCREEN if self.visible else UNKNOWN
+        if wayland.offers(LOCK_NOTIFIER):
+            notifier = wayland.bind(LOCK_NOTIFIER)
+            wayland.create(self._on_lock, lambda new: (notifier, GET_LOCK_NOTIFICATION, new))
+            self._no_window = UNKNOWN
 
     def focus(self) -> Target:
         self._wayland.roundtrip()
-        return self._windows.get(self._active, UNKNOWN)
+        return LOCK_SCREEN if self._locked else self._windows.get(self._active, self._no_window)
+
+    def _on_lock(self, event: Event) -> None:
+        self._locked = event.opcode == LOCKED
 
     def _on_manager(self, event: Event) -> None:
         if event.opcode == TOPLEVEL:

@@ -15,11 +15,14 @@ from typing import Any
 from Xlib import X, error
 from Xlib.display import Display
 
-from yazses.core.actions import Stroke, Target
+from yazses.core.actions import LOCK_SCREEN, Stroke, Target
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
+from yazses.desktop.screensaver import ScreenSaver
 from yazses.desktop.x11.keymap import Keymap
 from yazses.desktop.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
+from yazses.desktop.x11.ledger import Burst, Ledger
+from yazses.desktop.x11.lockers import Lockers
 from yazses.desktop.x11.windows import application, wait_until_read
 from yazses.desktop.x11.xkb import Xkb
 from yazses.desktop.x11.xtest import Xtest
@@ -28,6 +31,10 @@ CHUNK = 64
 """RECORD drops events once about 280 wait for the listener, and a capital letter takes four."""
 KEYMAP_FRESH_S = 0.05
 LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
+HARMLESS_LOCKS = X.Mod2Mask
+"""Only Num Lock changes no letter."""
+GRABBER = Target("grabber")
+"""A menu or a launcher that has taken the keys from the focused window."""
 
 
 class X11Keyboard:
@@ -40,8 +47,10 @@ class X11Keyboard:
         except (error.DisplayError, error.ConnectionClosedError, ImportError, OSError) as cause:
             raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
         display.set_error_handler(lambda *_: None)  # A grab may lose to another program's.
-        self._xkb, self._xtest, self._keymap = Xkb(display), Xtest(display), Keymap(display)
-        self._keymap_read_at = 0.0
+        self._xkb, self._xtest, self._ledger = Xkb(display), Xtest(display), Ledger(display)
+        self._lockers, self._screensaver = Lockers(display), ScreenSaver()
+        self._keymap, self._keymap_read_at = Keymap(display, self._ledger), 0.0
+        self._undo_abandoned_changes()
 
         def watch(name: str, down: Input, up: Input) -> Hotkey:
             if not (codes := self._keymap.keycodes(hotkey_keysyms(name))):
@@ -62,7 +71,10 @@ class X11Keyboard:
 
     def focus(self) -> Target:
         window = self._focused()
-        return Target(window.id, application(window))
+        target = self._target(window)
+        if target == GRABBER and self._screensaver.is_active():  # GNOME's has no window.
+            return LOCK_SCREEN
+        return target if target == LOCK_SCREEN else Target(target.window, application(window))
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         if self._xkb.state()[0]:  # Asked often during a hold, so it must cost little.
@@ -70,7 +82,7 @@ class X11Keyboard:
         self._listener.catch_up()
         with self._server_to_ourselves():
             window = self._focused()
-            if window.id != target.window:
+            if self._target(window).window != target.window:
                 return Sent(0, Obstacle.FOCUS_MOVED)
             self._refresh_keymap()
             count = self._keymap.provide(keysym(stroke.key) for stroke in strokes[:CHUNK])
@@ -89,6 +101,7 @@ class X11Keyboard:
             raise YazsesError(Fault.NO_DISPLAY, "The key listener stopped.")
 
     def close(self) -> None:
+        self._screensaver.close()
         with contextlib.suppress(error.ConnectionClosedError, OSError):
             wait_until_read(self._display, self._focused())
             self._keymap.all_read()
@@ -96,6 +109,24 @@ class X11Keyboard:
             self._display.close()
         with contextlib.suppress(error.ConnectionClosedError, OSError, AttributeError):
             self._listener.stop()
+
+    def _undo_abandoned_changes(self) -> None:
+        """Put back what a killed daemon left changed, unless the user has changed it since."""
+        with self._server_to_ourselves():
+            if not (changes := self._ledger.abandoned()):
+                return
+            if burst := changes.burst:
+                for code in burst.keycodes:  # XTEST releases only what it has pressed itself.
+                    self._xtest.fake(X.KeyRelease, code)
+                if self._xkb.state()[1:] == (burst.locked_modifiers & HARMLESS_LOCKS, 0):
+                    self._xkb.lock(burst.locked_modifiers, burst.layout)
+            self._keymap.take_back(changes.loans)
+
+    def _target(self, focused: Any) -> Target:
+        """Who would get our keys."""
+        if not self._lockers.input_is_grabbed():
+            return Target(focused.id)
+        return LOCK_SCREEN if self._lockers.screen_is_covered() else GRABBER
 
     @contextlib.contextmanager
     def _server_to_ourselves(self) -> Iterator[None]:
@@ -113,10 +144,12 @@ class X11Keyboard:
             held, locked, layout = self._xkb.state()
             if held or self._any_down(self._hotkeys | ours):
                 return Sent(0, Obstacle.KEY_HELD)
-            self._xkb.lock(locked & X.Mod2Mask, 0)  # Only Num Lock changes no letter.
+            self._ledger.note_burst(Burst(frozenset(ours), locked, layout))
+            self._xkb.lock(locked & HARMLESS_LOCKS, 0)
             for chord in chords:
                 self._press(chord)
             self._xkb.lock(locked, layout)
+            self._ledger.note_burst(None)
         lost = sum(code in {chord[-1] for chord in chords} for code in diverted)
         return Sent(max(0, len(chords) - lost), Obstacle.KEY_HELD if lost else None)
 

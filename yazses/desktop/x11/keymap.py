@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 
 from Xlib.display import Display
 
+from yazses.desktop.x11.ledger import Ledger, Loan
+
 SURELY_READ_S = 5.0
 """A window looks a key up when it reads it, not when we send it. Till then the key must stay."""
 
@@ -13,11 +15,11 @@ Place = tuple[int, bool]
 
 
 class Keymap:
-    def __init__(self, display: Display) -> None:
-        self._display = display
+    def __init__(self, display: Display, ledger: Ledger) -> None:
+        self._display, self._ledger = display, ledger
         self._rows: dict[int, list[int]] = {}
         self._places: dict[int, Place] = {}
-        self._lent: dict[int, list[int]] = {}
+        self._lent: dict[int, Loan] = {}
         self._sent_at: dict[int, float] = {}
         self.refresh()
 
@@ -27,7 +29,7 @@ class Keymap:
         count = info.max_keycode - info.min_keycode + 1
         rows = self._display.get_keyboard_mapping(info.min_keycode, count)
         self._rows = {code: list(row) for code, row in enumerate(rows, info.min_keycode)}
-        self._lent = {code: two for code, two in self._lent.items() if self._rows[code][:2] == two}
+        self._lent = {code: loan for code, loan in self._lent.items() if self._stands(loan)}
         self._index()
 
     def keycodes(self, keysyms: Collection[int]) -> set[int]:
@@ -45,15 +47,15 @@ class Keymap:
         free = self.unused() + [code for code in self._lent if self._was_read(code)]
         if not free and not self._lent:
             free = [max(self._rows)]  # A full keymap ends in media keys that no keyboard has.
-        changed: list[int] = []
+        before, changed = list(self._lent.values()), list[int]()
         provided = 0
         for keysym in keysyms:
             if keysym not in self._places:
-                if changed and len(set(self._lent[changed[-1]])) == 1:
-                    self._lend(changed[-1], [self._lent[changed[-1]][0], keysym])
+                if changed and len(set(self._rows[changed[-1]])) == 1:
+                    self._lend(changed[-1], (self._rows[changed[-1]][0], keysym))
                 elif free:
                     changed.append(free[0])
-                    self._lend(free[0], [keysym, keysym])
+                    self._lend(free[0], (keysym, keysym))
                 else:
                     break
             code, _ = self._places[keysym]
@@ -61,8 +63,10 @@ class Keymap:
             if code in free:
                 free.remove(code)
             provided += 1
+        if changed:  # The old loans are noted too, as we may die before they are replaced.
+            self._ledger.note_loans(*{*before, *self._lent.values()})
         for code in changed:
-            self._display.change_keyboard_mapping(code, [self._lent[code]])
+            self._display.change_keyboard_mapping(code, [self._rows[code]])
         return provided
 
     def all_read(self) -> None:
@@ -71,19 +75,28 @@ class Keymap:
     def restore(self) -> None:
         """Take back the lent keycodes, once none is in use."""
         if self._lent and all(map(self._was_read, self._lent)):
-            self.refresh()
-            for code in self._lent:
-                self._display.change_keyboard_mapping(code, [[0, 0]])
-            self.refresh()
+            self.take_back(list(self._lent.values()))
+
+    def take_back(self, loans: Iterable[Loan]) -> None:
+        """A keycode that someone else has changed since is no longer ours, and stays as it is."""
+        self.refresh()
+        for loan in filter(self._stands, loans):
+            self._display.change_keyboard_mapping(loan.keycode, [loan.original])
+        self._ledger.note_loans()
+        self.refresh()
+
+    def _stands(self, loan: Loan) -> bool:
+        return tuple(self._rows.get(loan.keycode, ())[:2]) == loan.keysyms
 
     def _was_read(self, code: int) -> bool:
         return code not in self._sent_at or time.monotonic() - self._sent_at[code] > SURELY_READ_S
 
-    def _lend(self, code: int, two: list[int]) -> None:
+    def _lend(self, code: int, two: tuple[int, int]) -> None:
         for old in self._rows[code][:2]:
             if old in self._places and self._places[old][0] == code:
                 del self._places[old]
-        self._rows[code] = self._lent[code] = two
+        original = self._lent[code].original if code in self._lent else tuple(self._rows[code])
+        self._rows[code], self._lent[code] = list(two), Loan(code, two, original)
         self._places |= {two[1]: (code, True)} | {two[0]: (code, False)}
 
     def _index(self) -> None:
