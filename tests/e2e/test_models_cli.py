@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -10,6 +11,8 @@ import pytest
 
 from tests.rig import speech
 from tests.rig.hub import Hub
+from tests.rig.processes import wait_until
+from tests.rig.socks import Socks
 from yazses import paths
 from yazses.speech import store
 
@@ -71,15 +74,52 @@ def test_a_bad_hub_fails_the_command(hub, conduct):
     assert (held(), elsewhere.requests) == ([".lock"], [])
 
 
-def test_a_killed_download_installs_nothing_and_the_next_one_works(hub):
-    hub.conduct = "stall"
-    with subprocess.Popen([*COMMAND, "download", "some/model"]) as process:
-        stalled = hub.stalled.wait(60)
-        process.kill()
-    assert (stalled, names("installed")) == (True, [])
+def stop_halfway(hub, how):
+    hub.conduct, half = "stall", len(RUBBISH["model.bin"]) // 2
+    begun = store.partial("some--model") / "model.bin"
+    # A test run in the background passes on that Ctrl-C is ignored.
+    command = ["env", "--default-signal=INT", *COMMAND, "download", "some/model"]
+    with subprocess.Popen(command) as process:
+        try:
+            wait_until(lambda: begun.exists() and begun.stat().st_size == half, "half a download")
+        finally:
+            process.send_signal(how)
     hub.conduct = "serve"
+    return half
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_download_installs_nothing_and_the_next_one_resumes(hub, how):
+    half = stop_halfway(hub, how)
+    assert names("installed") == []
     run("download", "some/model")
+    assert hub.ranges("model.bin") == [None, f"bytes={half}-"]
+    assert (paths.models_dir() / "some--model/model.bin").read_bytes() == RUBBISH["model.bin"]
     assert held() == [".lock", "some--model"]
+
+
+def test_an_unfinished_download_is_listed_and_can_be_removed(hub):
+    paths.config_file().write_text('[stt]\nmodel = "some/model"\n')
+    stop_halfway(hub, signal.SIGKILL)
+    assert "some/model is partly downloaded (1 MB)" in run("list").stderr
+    run("remove", "some/model")
+    assert held() == [".lock"]
+
+
+def test_a_download_outlasts_a_rate_limit_and_a_reset_behind_a_socks_proxy(hub, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    hub.mishaps = {"/tree/": [(429, {"Retry-After": "2"})], "model.bin": ["reset"]}
+    with Socks() as proxy:
+        monkeypatch.setenv("ALL_PROXY", f"socks://{proxy.address}/")
+        told = run("download", "some/model").stderr
+    assert "Trying again in 2 s: the hub is limiting requests" in told
+    assert (held(), proxy.asked_for) == ([".lock", "some--model"], {hub.server_address})
+
+
+@pytest.mark.parametrize("verb", ["use", "download"])
+def test_a_mistyped_name_is_not_blamed_on_a_setting(hub, verb):
+    assert "The model cannot be 'smal'. Did you mean small?" in run(verb, "smal", status=1).stderr
 
 
 def test_a_model_with_no_record_is_verified_by_loading(hub):

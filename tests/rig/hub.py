@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import socket
+import struct
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -9,13 +11,17 @@ LARGE = (".bin", ".safetensors", ".onnx", ".pt")
 
 
 class Hub(ThreadingHTTPServer):
-    """Serves `files` as every repository. `conduct` says how it sends those that are large."""
+    """Serves `files` as every repository. `conduct` says how it sends those that are large.
+
+    Before that, a request whose path contains a key of `mishaps` meets the next of that key's
+    list: "reset", "break", or a status with its headers.
+    """
 
     def __init__(self, files=()):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.conduct, self.elsewhere = dict(files), "serve", None
-        self.requests = []
+        self.requests, self.mishaps = [], {}
         self.stalled, self.closing = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
@@ -27,6 +33,9 @@ class Hub(ThreadingHTTPServer):
     def fetched(self):
         return {path.split("/", 5)[5] for path, _ in self.requests if "/resolve/" in path}
 
+    def ranges(self, name):
+        return [headers["Range"] for path, headers in self.requests if path.endswith(name)]
+
     def tree(self):
         for path, data in self.files.items():
             blob = hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
@@ -36,10 +45,18 @@ class Hub(ThreadingHTTPServer):
             yield entry
 
 
+def reset(connection):
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    socket.close(connection.detach())
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
         hub.requests.append((self.path, self.headers))
+        for part, mishaps in hub.mishaps.items():
+            if part in self.path and mishaps:
+                return self._fail(mishaps.pop(0))
         if "/tree/" in self.path:
             return self._list()
         name = self.path.split("/", 5)[5]
@@ -48,6 +65,24 @@ class _Handler(BaseHTTPRequestHandler):
         if name.endswith(LARGE) or hub.conduct == "corrupt small":
             return self._send_file(hub.files[name])
         return self._send(200, hub.files[name])
+
+    def _fail(self, mishap):
+        match mishap:
+            case "reset":
+                reset(self.connection)
+            case "break":
+                status, rest = self._wanted(
+                    self.server.files.get(self.path.split("/")[-1], b"[{}]")
+                )
+                self._send(status, rest[: len(rest) // 2], len(rest))
+            case status, headers:
+                self._send(status, **headers)
+
+    def _wanted(self, data):
+        if "Range" not in self.headers:
+            return 200, data
+        rest = data[int(self.headers["Range"][6:-1]) :]
+        return 206 if rest else 416, rest
 
     def _list(self):
         """In two pages, as the hub gives a long tree."""
@@ -84,8 +119,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(302, Location=hub.elsewhere + self.path)
             case "circle":
                 self._send(302, Location=self.path)
-            case _:
+            case "ignore ranges":
                 self._send(200, data)
+            case _:
+                self._send(*self._wanted(data))
 
     def _send(self, status, body=b"", length=None, **headers):
         self.send_response(status)

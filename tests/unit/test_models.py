@@ -79,3 +79,21 @@ def test_a_gpu_that_fails_at_its_first_decode_gives_way_to_the_cpu(monkeypatch, 
     recognizer = loading.load_recognizer(Stt(model=str(speech.model_folder()), device="cuda"))
     assert isinstance(recognizer, FastWhisper)
     assert "libcublas.so.12 is not found); using the CPU" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("smal", "Did you mean small?"), ("kokoro", "is for the voice"), ("/no/x", "no such folder")],
+)
+def test_the_setting_or_flag_that_named_a_model_gets_the_blame(home, name, cause):
+    with pytest.raises(YazsesError) as raised:
+        models.ensure(name, "--model")
+    assert raised.value.detail.startswith(f"--model cannot be '{name}'")
+    assert cause in raised.value.detail
+
+
+def test_a_models_name_may_be_in_any_letter_case(root):
+    put(root / "MyOwn")
+    assert models.ensure("Base") == models.download("BASE") == root / "base"
+    assert models.ensure("myown") == root / "MyOwn"
+    assert models.download("Kokoro") == root / "kokoro"

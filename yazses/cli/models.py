@@ -28,7 +28,7 @@ def register(verbs: Verbs) -> None:
 
 def list_models(arguments: Arguments) -> None:
     """Print the models in the catalogue and those installed."""
-    from yazses.speech import models
+    from yazses.speech import models, store
 
     chosen = settings().stt.model
     listing, in_use = models.listing(), models.listed_name(chosen)
@@ -43,6 +43,11 @@ def list_models(arguments: Arguments) -> None:
             print(f"{each.name:{width}}  {each.kind:8}  {each.megabytes:4} MB  {state}")
     if in_use not in (each.name for each in listing):
         say(f"In use: {chosen}")
+    for name, folder in models.unfinished().items():
+        say(
+            f"{name} is partly downloaded ({store.megabytes(folder)} MB). "
+            f"`yazses models download {name}` goes on; `yazses models remove {name}` deletes it."
+        )
 
 
 def download(arguments: Arguments) -> None:
@@ -56,6 +61,7 @@ def download(arguments: Arguments) -> None:
 def use(arguments: Arguments) -> None:
     """Install a speech model, try it, and only then make it stt.model."""
     from yazses.config.writer import set_setting
+    from yazses.speech import models
     from yazses.speech.catalogue import CATALOGUE
     from yazses.speech.loading import load_recognizer
 
@@ -64,7 +70,9 @@ def use(arguments: Arguments) -> None:
         raise YazsesError(Fault.UNKNOWN_MODEL, "The name is empty.")
     if name not in CATALOGUE and (folder := Path(name).expanduser()).is_dir():
         name = str(folder.resolve())  # The daemon has another working folder.
-    load_recognizer(msgspec.structs.replace(settings().stt, model=name))
+    stt = settings().stt
+    models.ensure(name, "The model")
+    load_recognizer(msgspec.structs.replace(stt, model=name))
     set_setting("stt.model", name)
     restart = " `yazses restart` applies it." if instance.running_pid() else ""
     say(f"stt.model is now {name}.{restart}")
@@ -76,7 +84,8 @@ def verify(arguments: Arguments) -> int:
     """Check installed models against the digests recorded when they were installed."""
     from yazses.speech import models, verifying
 
-    folders = _folders(arguments.names) if arguments.names else models.present()
+    present = models.present()
+    folders = _pick(arguments.names, present) if arguments.names else present
     if not folders:
         say("No model is installed. `yazses models download` fetches one.")
     status = 0
@@ -91,24 +100,23 @@ def verify(arguments: Arguments) -> int:
 
 
 def remove(arguments: Arguments) -> None:
-    """Delete models from the models folder."""
+    """Delete models, or their unfinished downloads, from the models folder."""
     from yazses.speech import models, store
 
-    folders, in_use = _folders(arguments.names), models.listed_name(settings().stt.model)
-    if in_use in folders and not arguments.force and not _is_damaged(in_use, folders[in_use]):
+    present, in_use = models.present(), models.listed_name(settings().stt.model)
+    folders = _pick(arguments.names, models.unfinished() | present)
+    is_guarded = in_use in folders and in_use in present and not arguments.force
+    if is_guarded and not _is_damaged(in_use, folders[in_use]):
         raise YazsesError(Fault.MODEL_IN_USE, f"{in_use}:")
     for name, folder in folders.items():
         store.remove(folder)
         say(f"Removed {name}.")
 
 
-def _folders(names: list[str]) -> dict[str, Path]:
-    from yazses.speech import models
-
-    present = models.present()
-    if absent := [name for name in names if name not in present]:
+def _pick(names: list[str], folders: dict[str, Path]) -> dict[str, Path]:
+    if absent := [name for name in names if name not in folders]:
         raise YazsesError(Fault.NOT_INSTALLED, f"{', '.join(map(repr, absent))}:")
-    return {name: present[name] for name in names}
+    return {name: folders[name] for name in names}
 
 
 def _is_damaged(name: str, folder: Path) -> bool:

@@ -5,12 +5,14 @@ from anyio import to_thread
 from msgspec.structs import replace
 
 from yazses.config.schema import Stt
+from yazses.core.faults import YazsesError
 from yazses.core.microphone.terms import Fate, Purpose
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.heap import settle
 from yazses.daemon.recognition import Recognition
 from yazses.daemon.rulebook import Rulebook
+from yazses.speech import models
 from yazses.speech.loading import load_recognizer
 from yazses.speech.recognizer import Recognizer
 from yazses.speech.stream import Transcript
@@ -28,15 +30,19 @@ class Listener:
     async def load(self) -> None:
         await self._rulebook.current()
         if self._settings.reviser:
-            larger = replace(self._settings, model=self._settings.reviser)
-            self._reviser = await to_thread.run_sync(
-                load_recognizer, larger, abandon_on_cancel=True
-            )
+            self._reviser = await to_thread.run_sync(self._load_reviser, abandon_on_cancel=True)
         self.recognizer = await to_thread.run_sync(
             load_recognizer, self._settings, abandon_on_cancel=True
         )
         settle()
         self._feedback.changes.announce()
+
+    def _load_reviser(self) -> Recognizer:
+        models.ensure(self._settings.reviser, "stt.reviser")
+        try:
+            return load_recognizer(replace(self._settings, model=self._settings.reviser))
+        except YazsesError as error:  # Or the user would look for the fault in `stt.model`.
+            raise YazsesError(error.fault, f"stt.reviser: {error.detail}") from error
 
     async def words(self, clip: Clip) -> str:
         """What was said in `clip`, once it has ended. A clip may begin before the model is in."""

@@ -1,14 +1,14 @@
 """Fetch a repository's files, each whole and matching a digest: ours if pinned, else the hub's."""
 
 import hashlib
-import itertools
 import re
 import sys
-import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO
 
 import msgspec
 from huggingface_hub import constants
@@ -18,10 +18,10 @@ from tqdm import tqdm
 from yazses.core.faults import Fault, YazsesError, is_disk_full
 from yazses.speech import hosts
 from yazses.speech.catalogue import Source
+from yazses.speech.retries import Retries
 
 PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 MOST_PAGES = 20
-MOST_STALLS = 3
 RETRY_S = 1.0
 
 
@@ -45,32 +45,38 @@ class _File(Struct):
     sha256: str | None = None
     git_sha1: str | None = None
 
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    def ends_before(self, offset: int) -> bool:
+        return self.size is not None and self.size < offset
+
 
 def download(source: Source, patterns: Sequence[str], folder: Path) -> None:
-    """Put the matching files side by side in `folder`, with progress bars."""
-    folder.mkdir(exist_ok=True)
+    """Put the matching files side by side in `folder`, going on from whatever it holds of them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    retries = Retries(RETRY_S)
     try:
-        for file in _matching(source, patterns):
-            target = folder / PurePosixPath(file.path).name
-            revision = source.revision or "main"
-            url = f"{hosts.endpoint()}/{source.repository}/resolve/{revision}/{file.path}"
-            _save(url, target, file.size)
-            if not _is_intact(target, file):
-                digest = "its pinned SHA-256" if file.path in source.digests else "the hub's digest"
-                raise hosts.Refused(f"{file.path} does not match {digest}")
+        files = _matching(source, patterns, retries)
+        for stale in set(folder.iterdir()) - {folder / file.name for file in files}:
+            stale.unlink()
+        for file in files:
+            _fetch(source, file, folder / file.name, retries)
     except Exception as error:  # The HTTP library differs between versions of the hub's.
         if is_disk_full(error):
             raise
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
-        raise YazsesError(Fault.DOWNLOAD_FAILED, f"{source.repository}: {cause}.") from error
+        detail = f"{source.repository}: {hosts.cause_of(error)}."
+        wait_s = error.wait_s if isinstance(error, hosts.Busy) else None
+        raise YazsesError(Fault.DOWNLOAD_FAILED, detail, wait_s) from error
 
 
-def _matching(source: Source, patterns: Sequence[str]) -> list[_File]:
+def _matching(source: Source, patterns: Sequence[str], retries: Retries) -> list[_File]:
     if source.digests.keys() >= set(patterns):
         return [_File(path, sha256=source.digests[path]) for path in patterns]
     files = [
         _File(entry.path, entry.size, entry.lfs.oid if entry.lfs else None, entry.oid)
-        for entry in _tree(source)
+        for entry in _tree(source, retries)
         if entry.type == "file" and any(_matches(entry.path, pattern) for pattern in patterns)
     ]
     if not files:
@@ -83,52 +89,70 @@ def _matches(path: str, pattern: str) -> bool:
     return bool(plain) and fnmatchcase(path, pattern)
 
 
-def _tree(source: Source) -> Iterator[_Listed]:
+def _tree(source: Source, retries: Retries) -> Iterator[_Listed]:
     revision = source.revision or "main"
     url = f"{hosts.endpoint()}/api/models/{source.repository}/tree/{revision}?recursive=true"
     for _ in range(MOST_PAGES):
-        with hosts.get(url) as response:
-            yield from msgspec.json.decode(response.read(), type=list[_Listed])
-        if not (url := response.links.get("next", {}).get("url")):
+        entries, url = retries.run(partial(_page, url))
+        yield from entries
+        if not url:
             return
     raise hosts.Refused("the repository has too many files")
 
 
-def _save(url: str, target: Path, size: int | None) -> None:
-    """A connection that breaks is taken up where it broke, for as long as that gets further."""
-    bar = tqdm(
-        desc=target.name,
-        total=size,
-        unit="B",
-        unit_scale=True,
-        delay=0.5,
-        mininterval=0.2 if sys.stderr.isatty() else 10,
-        disable=bool(constants.HF_HUB_DISABLE_PROGRESS_BARS),
-    )
-    furthest, stalls = 0, itertools.count(1)
-    with bar, target.open("wb") as file:
-        while True:
-            try:
-                return _append(url, file, size, bar)
-            except (hosts.Refused, OSError):
-                raise
-            except Exception:
-                if not file.tell() or (file.tell() <= furthest and next(stalls) == MOST_STALLS):
-                    raise
-                furthest = max(furthest, file.tell())
-                time.sleep(RETRY_S)
+def _page(url: str) -> tuple[list[_Listed], str]:
+    """Its entries, and the address of the next page if there is one."""
+    with hosts.get(url) as response:
+        try:
+            entries = msgspec.json.decode(response.read(), type=list[_Listed])
+        except msgspec.DecodeError as error:
+            raise hosts.Refused("the answer is no list of files; is it a login page?") from error
+    return entries, response.links.get("next", {}).get("url", "")
 
 
-def _append(url: str, file: BinaryIO, size: int | None, bar: "tqdm[NoReturn]") -> None:
-    with hosts.get(url, {"Range": f"bytes={file.tell()}-"} if file.tell() else {}) as response:
-        if file.tell() and response.status_code != 206:  # This server starts again.
-            file.truncate(file.seek(0))
-        bar.total = bar.total or int(response.headers.get("Content-Length", 0))
-        for chunk in response.iter_bytes():
-            file.write(chunk)
-            bar.update(file.tell() - bar.n)
-            if size is not None and file.tell() > size:
-                raise hosts.Refused("a file is longer than the hub says")
+def _fetch(source: Source, file: _File, target: Path, retries: Retries) -> None:
+    url = f"{hosts.endpoint()}/{source.repository}/resolve/{source.revision or 'main'}/{file.path}"
+
+    def save() -> None:
+        with target.open("ab") as saved:
+            retries.run(partial(_append, url, saved, file), progress=saved.tell)
+
+    if target.exists():
+        if _is_intact(target, file):
+            return
+        with suppress(hosts.PastTheEnd):
+            save()
+        if _is_intact(target, file):
+            return
+        target.unlink()  # What an earlier run left was damaged, or the start of another version.
+    save()
+    if not _is_intact(target, file):
+        is_too_long = file.ends_before(target.stat().st_size)
+        target.unlink()
+        digest = "its pinned SHA-256" if file.path in source.digests else "the hub's digest"
+        flaw = "is longer than the hub says" if is_too_long else f"does not match {digest}"
+        raise hosts.Refused(f"{file.path} {flaw}")
+
+
+def _append(url: str, saved: BinaryIO, file: _File) -> None:
+    with hosts.get(url, {"Range": f"bytes={saved.tell()}-"} if saved.tell() else {}) as response:
+        if saved.tell() and response.status_code != 206:  # This server starts again.
+            saved.truncate(saved.seek(0))
+        with tqdm(
+            desc=file.name,
+            initial=saved.tell(),
+            total=file.size or saved.tell() + int(response.headers.get("Content-Length", 0)),
+            unit="B",
+            unit_scale=True,
+            delay=0.5,
+            mininterval=0.2 if sys.stderr.isatty() else 10,
+            disable=bool(constants.HF_HUB_DISABLE_PROGRESS_BARS),
+        ) as bar:
+            for chunk in response.iter_bytes():
+                bar.update(saved.write(chunk))
+                saved.flush()  # A process that is killed then loses nothing.
+                if file.ends_before(saved.tell()):
+                    return
 
 
 def _is_intact(path: Path, file: _File) -> bool:

@@ -1,5 +1,6 @@
 """Models by name: which there are, and the folder of each. Once installed, they work offline."""
 
+import difflib
 import hashlib
 import re
 from pathlib import Path
@@ -62,44 +63,72 @@ def present() -> dict[str, Path]:
     }
 
 
+def unfinished() -> dict[str, Path]:
+    """The folder of each download that has begun and not ended, by its model's name."""
+    return {_name_of(folder): folder for folder in store.partials()}
+
+
 def kind_of(name: str) -> Kind:
     if name in CATALOGUE:
         return CATALOGUE[name].kind
     return "voice" if VOICE.fullmatch(name) else "speech"
 
 
-def ensure(model: str) -> Path:
-    """The folder with speech `model` in CTranslate2 format, fetched and converted on first use."""
+def ensure(model: str, named_by: str = "stt.model") -> Path:
+    """The folder with speech `model` in CTranslate2 format, fetched and converted on first use.
+
+    `named_by` is the setting or flag to blame if there is no such model.
+    """
     if model in CATALOGUE and kind_of(model) == "speech":
-        return store.install(model, lambda work: _fetch(CATALOGUE[model], work))
+        return _install_speech(model, CATALOGUE[model])
     if (folder := Path(model).expanduser()).is_dir():
         if (folder / "model.bin").exists():
             return folder
         return store.install(_converted_name(folder), lambda work: _convert(folder, work))
     if HUB_ID.fullmatch(model):
-        return store.install(model.replace("/", "--"), lambda work: _fetch(Source(model), work))
-    if kind_of(model) == "speech" and (found := present().get(model)):
+        return _install_speech(model.replace("/", "--"), Source(model))
+    name = _as_listed(model)
+    if kind_of(name) == "speech" and (found := present().get(name)):
         return found
-    raise YazsesError(Fault.UNKNOWN_MODEL, f"stt.model cannot be {model!r}.")
+    if kind_of(name) == "speech" and name in CATALOGUE:
+        return ensure(name)
+    raise YazsesError(Fault.UNKNOWN_MODEL, f"{named_by} cannot be {model!r}. {_why_not(name)}")
 
 
 def download(name: str) -> Path:
     """The folder with a model of any kind, fetched if it is missing."""
-    if kind_of(name) == "speech":
-        return ensure(name)
-    voice = VOICE.fullmatch(name)
-    source = CATALOGUE[KOKORO if voice else name]
+    if kind_of(listed := _as_listed(name)) == "speech":
+        return ensure(name, "The model")
+    voice = VOICE.fullmatch(listed)
+    source = CATALOGUE[KOKORO if voice else listed]
     files = [f"voices/{voice[1]}.bin"] if voice else list(source.digests)
-    return store.install(name, lambda work: _download(source, files, work))
+    return store.install(listed, lambda _work: _download(source, files, listed))
 
 
 def listed_name(model: str) -> str:
     """The name that `listing` gives to a value of `stt.model`."""
     if model in CATALOGUE or not (folder := Path(model).expanduser()).is_dir():
-        return model
+        return model if "/" in model else _as_listed(model)
     if folder.resolve().parent == paths.models_dir().resolve():
         return _name_of(folder.resolve())
     return str(folder) if (folder / "model.bin").exists() else _converted_name(folder)
+
+
+def _as_listed(name: str) -> str:
+    """Letter case counts only between names that differ in nothing else."""
+    known = [*CATALOGUE, *present()]
+    alike = (each for each in known if each.lower() == name.lower())
+    return name if name in known else next(alike, name)
+
+
+def _why_not(name: str) -> str:
+    if kind_of(name) != "speech":
+        return f"That model is for the {kind_of(name)}, and does not recognise speech."
+    if "/" in name:
+        return "There is no such folder."
+    known = [each for each in {**CATALOGUE, **present()} if kind_of(each) == "speech"]
+    nearest = difflib.get_close_matches(name.lower(), known, n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else "No model has that name."
 
 
 def _is_usable(name: str, folder: Path) -> bool:
@@ -113,15 +142,20 @@ def _name_of(folder: Path) -> str:
     return hub_id if HUB_ID.fullmatch(hub_id) and not CONVERTED.match(folder.name) else folder.name
 
 
-def _download(source: Source, files: list[str], work: Path) -> Path:
+def _install_speech(name: str, source: Source) -> Path:
+    files = list(source.digests or HUB_FILES)
+    return store.install(name, lambda work: _prepare(_download(source, files, name), source, work))
+
+
+def _download(source: Source, files: list[str], name: str) -> Path:
     from yazses.speech import hub
 
-    hub.download(source, files, work / "download")
-    return work / "download"
+    hub.download(source, files, store.partial(name))
+    return store.partial(name)
 
 
-def _fetch(source: Source, work: Path) -> Path:
-    folder = _download(source, list(source.digests or HUB_FILES), work)
+def _prepare(folder: Path, source: Source, work: Path) -> Path:
+    """The downloaded `folder`, or its conversion if it is not in CTranslate2 format."""
     if not (folder / "model.bin").exists():
         return _convert(folder, work, source.repository)
     if not (folder / "tokenizer.json").exists():  # faster-whisper would fetch one, unchecked.

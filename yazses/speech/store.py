@@ -6,8 +6,9 @@ import logging
 import os
 import re
 import shutil
+import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -19,12 +20,23 @@ log = logging.getLogger(__name__)
 
 RECORD = ".sha256.json"
 PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
+PARTIAL = ".partial"
+PARTIAL_KEPT_S = 30 * 24 * 3600
 
 
 def folders() -> list[Path]:
     """What the models folder holds, less anything hidden."""
     found = paths.models_dir().glob("*")
     return sorted(path for path in found if PLAIN_NAME.fullmatch(path.name) and path.is_dir())
+
+
+def partial(name: str) -> Path:
+    """Where the download for the folder `name` grows. It outlives the process, to be resumed."""
+    return paths.models_dir() / PARTIAL / name
+
+
+def partials() -> list[Path]:
+    return sorted((paths.models_dir() / PARTIAL).glob("*"))
 
 
 def is_contained(folder: Path) -> bool:
@@ -47,7 +59,8 @@ def install(name: str, build: Callable[[Path], Path]) -> Path:
             if not target.is_dir():  # Another process may have installed it while we waited.
                 log.info("preparing model %s; this happens once", name)
                 work.mkdir()
-                _seal(build(work)).rename(target)
+                with _resumable(partial(name)):
+                    _seal(build(work)).rename(target)
     except OSError as error:
         if is_disk_full(error):
             raise YazsesError(Fault.DISK_FULL, f"{target.parent}:") from error
@@ -59,7 +72,8 @@ def remove(folder: Path) -> None:
     """In one step, so that no half of a model stays. Of a link, only the link goes."""
     with _scratch() as work:
         work.mkdir()
-        folder.rename(work / "removed")
+        with suppress(FileNotFoundError):  # A download may have finished while we waited.
+            folder.rename(work / "removed")
 
 
 def recorded(folder: Path) -> dict[str, str] | None:
@@ -84,12 +98,39 @@ def _scratch() -> Iterator[Path]:
     paths.models_dir().mkdir(parents=True, exist_ok=True)
     work = paths.models_dir() / ".incoming"
     with work.with_name(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            log.warning("Waiting for another YazSes process, which is installing a model.")
+            fcntl.flock(lock, fcntl.LOCK_EX)
         shutil.rmtree(work, ignore_errors=True)
         try:
             yield work
         finally:
             shutil.rmtree(work, ignore_errors=True)
+            _drop_abandoned()
+
+
+@contextmanager
+def _resumable(download: Path) -> Iterator[None]:
+    """Keep `download` only if it was broken off: by the network, by Ctrl-C or by a kill."""
+    try:
+        yield
+    except Exception as error:
+        broken_off = isinstance(error, YazsesError) and error.fault is Fault.DOWNLOAD_FAILED
+        if not broken_off or megabytes(download) <= 1:  # So little is not worth the clutter.
+            shutil.rmtree(download, ignore_errors=True)
+        raise
+    shutil.rmtree(download, ignore_errors=True)
+
+
+def _drop_abandoned() -> None:
+    for folder in partials():
+        touched = max(path.lstat().st_mtime for path in [folder, *folder.glob("*")])
+        if time.time() - touched > PARTIAL_KEPT_S:
+            shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # It stays unless it is empty.
+        (paths.models_dir() / PARTIAL).rmdir()
 
 
 def _seal(folder: Path) -> Path:
