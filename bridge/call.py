@@ -1,5 +1,6 @@
 """One `tools/call`, on a thread and a daemon connection of its own."""
 
+import contextlib
 import queue
 from typing import Any, Protocol
 
@@ -65,12 +66,19 @@ class Call:
         if self._peer.stateless:
             asked = {"inputRequests": {"consent": form}, "requestState": token}
             return {"resultType": "input_required", **asked}
-        self._host.send({"id": self.form_id, **form})
-        try:
-            reply = self.form_replies.get(timeout=FORM_PATIENCE_S)
-        except queue.Empty:
-            reply = {}
+        reply = self._ask(form)
         return results.success(result if reply is None else self._relay_if_agreed(reply, token))
+
+    def _ask(self, form: Json) -> Json | None:
+        self._host.send({"id": self.form_id, **form})
+        with contextlib.suppress(queue.Empty):
+            reply = self.form_replies.get(timeout=FORM_PATIENCE_S)
+            if not self.cancelled:
+                return reply
+        # Otherwise the form stays on the screen, and a yes to it would do nothing.
+        params = {"requestId": self.form_id, "reason": "YazSes no longer waits for an answer."}
+        self._host.send({"method": "notifications/cancelled", "params": params})
+        return {}
 
     def _relay_if_agreed(self, reply: Json, token: str) -> Result:
         if not results.agreed(reply):

@@ -85,6 +85,12 @@ class CallParams(Struct, rename="camel"):
     input_responses: dict[str, Json] = {}
 
 
+def unknown_id(peer: Peer | None) -> Json:
+    """How an error says that its request's id could not be read. From 2025-11-25 on, the id is
+    left out. The revisions before have no form for this, which leaves JSON-RPC's own null."""
+    return {"id": None} if peer and peer.protocol_version < "2025-11-25" else {}
+
+
 def greeted_by(params: Json) -> Peer:
     peer = convert(params, Peer)
     if peer.protocol_version not in HANDSHAKE_REVISIONS:

@@ -36,7 +36,7 @@ class Server:
         try:
             message = msgspec.json.decode(shallow(line))
         except ValueError:
-            self.send(_error(None, ProtocolError(*protocol.PARSE_ERROR)))
+            self.send(self._error(None, ProtocolError(*protocol.PARSE_ERROR)))
             return
         revision = self._greeted and self._greeted.protocol_version
         is_batch = isinstance(message, list) and 0 < len(message) <= MOST_BATCHED
@@ -68,11 +68,14 @@ class Server:
             message = msgspec.convert(raw, Incoming)
         except msgspec.ValidationError:
             message = Incoming("")
-        is_reply = message.result is not UNSET or message.error is not UNSET
-        if message.jsonrpc != "2.0" or (message.method is UNSET and not is_reply):
+        is_reply = (
+            isinstance(raw, dict) and "method" not in raw and raw.keys() & {"result", "error"}
+        )
+        # Not even a malformed reply is answered: two peers could trade errors for ever.
+        if not is_reply and (message.jsonrpc != "2.0" or message.method is UNSET):
             given = raw.get("id") if isinstance(raw, dict) else None
             known = given if type(given) in (int, str) else None
-            respond(_error(known, ProtocolError(*protocol.INVALID_REQUEST)))
+            respond(self._error(known, ProtocolError(*protocol.INVALID_REQUEST)))
         elif message.method is UNSET or message.id is UNSET:
             self._take_note(message)
             respond(None)
@@ -80,7 +83,7 @@ class Server:
             try:
                 self._request(message.id, message.method, message.params or {}, respond)
             except ProtocolError as error:
-                respond(_error(message.id, error))
+                respond(self._error(message.id, error))
 
     def _take_note(self, message: Incoming) -> None:
         cancels = message.method == "notifications/cancelled"
@@ -129,7 +132,7 @@ class Server:
             try:
                 reply = _result(request_id, call.run(), peer)
             except ProtocolError as error:
-                reply = _error(request_id, error)
+                reply = self._error(request_id, error)
             except Exception as error:  # Hosts keep stderr, so even there only its type is shown.
                 print(f"yazses-mcp: a call failed with {type(error).__name__}", file=sys.stderr)
                 reply = _result(request_id, results.failure(YazsesError(Fault.INTERNAL)), peer)
@@ -139,13 +142,13 @@ class Server:
         self._calls[request_id] = call
         threading.Thread(target=run, daemon=True).start()
 
+    def _error(self, request_id: object, error: ProtocolError) -> Json:
+        about = protocol.unknown_id(self._greeted) if request_id is None else {"id": request_id}
+        return {**about, "error": error.body}
+
 
 def _result(request_id: int | str, result: Json, peer: Peer | None) -> Json:
     if peer and peer.stateless:
         meta = {f"{protocol.META}serverInfo": listing.SERVER_INFO}
         result = {"resultType": "complete", "_meta": meta, **result}
     return {"id": request_id, "result": result}
-
-
-def _error(request_id: object, error: ProtocolError) -> Json:
-    return {"id": request_id, "error": error.body}

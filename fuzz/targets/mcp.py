@@ -42,7 +42,7 @@ def check(data):
     for line in written:
         assert b"\n" not in line
         for reply in frame if isinstance(frame := json.loads(line), list) else [frame]:
-            answered[reply.pop("id")] += 1
+            answered[reply.pop("id", None)] += 1
             assert reply.pop("jsonrpc") == "2.0" and list(reply) in (["result"], ["error"])
             assert MARK not in str(reply) and Fault.INTERNAL.value not in str(reply)
 

@@ -100,6 +100,23 @@ def test_a_protocol_fault_echoes_nothing_and_the_bridge_lives(bare, line, code):
     assert "planted" not in bridge.everything
 
 
+@pytest.mark.parametrize("revision", [*REVISIONS, None])
+def test_an_id_that_cannot_be_read_is_null_or_left_out_as_the_revision_says(bare, revision):
+    """A host of 2026-07-28 makes no handshake."""
+    bridge = Bridge(bare, revision)
+    unknown = {"id": None} if revision in REVISIONS[:3] else {}
+    for line in (b"{", b"[]", json.dumps(PING | {"id": None}).encode()):
+        bridge.write(line)
+        reply = bridge.receive()
+        assert reply == {"jsonrpc": "2.0", **unknown, "error": reply["error"]}
+
+
+def test_an_error_from_the_host_gets_no_error_back(bare):
+    bridge = Bridge(bare)
+    bridge.send(id=None, error={"code": -32700, "message": "Parse error"})
+    assert bridge.request("ping")["result"] == {}
+
+
 def test_bad_arguments_fail_as_each_revision_says_and_are_not_echoed(bare):
     old, new = Bridge(bare, "2025-06-18"), Bridge(bare, "2025-11-25")
     old.start_call("transcribe", path="/planted", planted=1)

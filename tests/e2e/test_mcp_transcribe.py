@@ -101,6 +101,16 @@ async def test_the_official_client_is_asked_for_consent(desk, path, mode):
     assert progress and not replies
 
 
+def test_the_form_of_a_cancelled_call_is_cancelled_too(desk, path):
+    bridge = Bridge(desk, capabilities={"elicitation": {}})
+    call, form = bridge.start_call("transcribe", path=path), bridge.receive()
+    bridge.send(method="notifications/cancelled", params={"requestId": call})
+    notice = bridge.receive()
+    assert notice["method"] == "notifications/cancelled"
+    assert notice["params"]["requestId"] == form["id"]
+    assert bridge.request("ping")["result"] == {}
+
+
 def test_the_official_typescript_client_lists_and_calls(desk, path):
     folder = speech.CACHE / "typescript"
     if not (folder / "node_modules/@modelcontextprotocol/client").exists():

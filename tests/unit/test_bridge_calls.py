@@ -23,7 +23,7 @@ def bridge():
         return json.loads(written.get(timeout=30))
 
     server = Server((written := queue.Queue()).put)
-    send(0, "initialize", protocolVersion="2025-11-25")
+    send(0, "initialize", protocolVersion="2025-11-25", capabilities={"elicitation": {}})
     receive()
     return send, receive
 
@@ -56,6 +56,17 @@ def test_a_cancellation_reaches_its_call(bridge, monkeypatch):
     send(1, "tools/call", name="transcribe")
     send(None, "notifications/cancelled", requestId=1)
     assert ended.get(timeout=10) == {}
+
+
+def test_a_form_that_times_out_is_cancelled_before_the_call_is_refused(bridge, monkeypatch):
+    send, receive = bridge
+    monkeypatch.setattr("yazses.bridge.call.FORM_PATIENCE_S", 0)
+    monkeypatch.setattr(Call, "_relay", lambda _call: Result("withheld", "", consent_token="t"))
+    send(1, "tools/call", name="transcribe", arguments={"path": "/a.wav"})
+    form, notice, reply = receive(), receive(), receive()
+    assert (form["method"], notice["method"]) == ("elicitation/create", "notifications/cancelled")
+    assert (notice["params"]["requestId"], "id" in notice) == (form["id"], False)
+    assert reply["result"]["content"][0]["text"] == Fault.CONSENT_DECLINED.value
 
 
 def test_heard_words_are_marked_in_the_text_form():
