@@ -1,7 +1,7 @@
 import pytest
 
 from yazses.config.reader import load_settings
-from yazses.config.rules import profile_of
+from yazses.config.rules import fingerprint, profile_of
 from yazses.config.writer import set_setting
 from yazses.core import actions as act
 
@@ -89,6 +89,35 @@ def test_an_unreadable_file_is_named_and_the_others_still_load(terminal):
     terminal.configure(grammar="grüße -> text: x".encode("latin-1"))
     assert "mine.txt:1 is not UTF-8" in terminal.warnings[0]
     assert terminal.hear("press tab") == [act.Stroke("tab")]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("my.txt", "'my' is a language's code, and stt.language is 'en'. Name it my-phrases.txt"),
+        ("AI.md", "ends in .txt"),
+        ("work", "ends in .txt"),
+        ("work/mine.txt", "it is a folder"),
+    ],
+)
+def test_no_file_is_skipped_in_silence(terminal, name, cause):
+    before = fingerprint()
+    (file := terminal.home / "grammars" / name).parent.mkdir(exist_ok=True)
+    file.write_text(MINE)
+    assert fingerprint() != before
+    terminal.configure()
+    [warning] = terminal.warnings
+    assert f"grammars/{name.partition('/')[0]} is skipped" in warning and cause in warning
+
+
+def test_a_broken_link_is_named_but_hidden_files_and_backups_are_not(terminal):
+    for name in (".mine.txt.swp", "mine.txt~", "#mine.txt#", "my-phrases.txt"):
+        (terminal.home / "grammars" / name).write_text("sign off -> text: Ada")
+    (terminal.home / "grammars/moved.txt").symlink_to("nowhere")
+    terminal.configure()
+    [warning] = terminal.warnings
+    assert "moved.txt is skipped" in warning
+    assert terminal.hear("Sign off.") == [act.Text("Ada")]
 
 
 def test_applications(terminal):

@@ -1,10 +1,10 @@
-"""Edit `vocabulary.txt`, keeping the user's comments and order."""
+"""Edit `vocabulary.txt`, keeping the user's comments, order and line ends."""
 
 from pathlib import Path
 
 from yazses import paths
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, warn
-from yazses.config.files import read_text, write_text
+from yazses.config.files import MAX_BYTES, TextFile, open_to_edit, read_text
 from yazses.core.faults import Fault, YazsesError
 
 
@@ -29,24 +29,24 @@ def add(arguments: Arguments) -> None:
         words, _problems = vocabulary.parse(entry)
         if not words.terms and not words.replacements:
             raise YazsesError(Fault.BAD_TERM, f"{entry!r}:")
-    names = {_name(entry) for entry in entries}
+    file, names = _open(), {_name(entry) for entry in entries}
     # At the top, where the next scan of a folder will not take them for its own.
-    _write([*dict.fromkeys(entries), *(line for line in _lines() if _name(line) not in names)])
+    _save(file, [*dict.fromkeys(entries), *_without(names, file.lines)])
 
 
 def remove(arguments: Arguments) -> None:
     """Remove terms, or replacements by their left side."""
-    lines, names = _lines(), {_name(entry) for entry in arguments.entries}
-    if absent := names - set(map(_name, lines)):
+    file, names = _open(), {_name(entry) for entry in arguments.entries}
+    if absent := names - set(map(_name, file.lines)):
         raise YazsesError(Fault.NO_SUCH_TERM, f"{', '.join(sorted(absent))}:")
-    _write([line for line in lines if _name(line) not in names])
+    _save(file, _without(names, file.lines))
 
 
 def list_entries(arguments: Arguments) -> None:
     """Print the terms and replacements in force."""
     from yazses.config.rules import load_vocabulary
 
-    _lines()  # An unreadable file is an error here, not an empty list.
+    read_text(paths.vocabulary_file())  # An unreadable file is an error here, not an empty list.
     words = load_vocabulary(warn)
     for term in words.terms:
         if term not in words.replacements.values():
@@ -62,12 +62,13 @@ def scan(arguments: Arguments) -> None:
     if not (folder := arguments.folder.resolve()).is_dir():
         raise YazsesError(Fault.NO_SUCH_FOLDER, f"{arguments.folder}:")
     opening, closing = f"# Scanned from {str(folder)!r}", "# End of the scan"
-    lines = _lines()
-    if opening in lines and closing in lines[(start := lines.index(opening)) :]:
-        del lines[start : lines.index(closing, start) + 1]
+    file = _open()
+    lines, bare = list(file.lines), [line.strip() for line in file.lines]
+    if opening in bare and closing in bare[(start := bare.index(opening)) :]:
+        del lines[start : bare.index(closing, start) + 1]
     known = set(map(_name, lines))
     terms = [term for term in distinctive_terms(folder) if _name(term) not in known]
-    _write([*lines, opening, *terms, closing])
+    _save(file, [*lines, opening, *terms, closing])
     say(f"Learnt {len(terms)} terms; they are in {paths.vocabulary_file()}.")
 
 
@@ -75,9 +76,15 @@ def _name(entry: str) -> str:
     return entry.partition("->")[0].strip().lower()
 
 
-def _lines() -> list[str]:
-    return read_text(paths.vocabulary_file()).splitlines()
+def _without(names: set[str], lines: list[str]) -> list[str]:
+    return [line for line in lines if _name(line) not in names]
 
 
-def _write(lines: list[str]) -> None:
-    write_text(paths.vocabulary_file(), "".join(f"{line}\n" for line in lines))
+def _open() -> TextFile:
+    return open_to_edit(paths.vocabulary_file())
+
+
+def _save(file: TextFile, lines: list[str]) -> None:
+    file.save(line if line.endswith(("\r", "\n")) else line + file.line_end for line in lines)
+    if file.path.stat().st_size > MAX_BYTES:
+        warn(f"{file.path} is still over 1 MiB, so it is not read. Remove more.")

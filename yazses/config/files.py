@@ -1,45 +1,93 @@
 """Read and write the small text files that people edit."""
 
-import codecs
+import io
+import json
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
+
+from msgspec import Struct
 
 from yazses.core.faults import Fault, YazsesError
 
 MAX_BYTES = 1 << 20
+MAX_EDITED_BYTES = 16 * MAX_BYTES
+"""A file past the limit can still be opened to make it smaller."""
+
+
+class TextFile(Struct, frozen=True):
+    """A file as it was saved, so that an edit can leave the rest of it as it is."""
+
+    path: Path
+    lines: list[str]
+    """Each with its own line end."""
+    encoding: str
+    size: int
+
+    @property
+    def text(self) -> str:
+        """With plain line ends."""
+        return "".join(self.lines).replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def line_end(self) -> str:
+        first = "".join(self.lines[:1])
+        return first[len(first.rstrip("\r\n")) :] or "\n"
+
+    def save(self, lines: Iterable[str]) -> None:
+        """Refuses to grow the file to a size that would no longer be read."""
+        try:
+            data = "".join(lines).encode(self.encoding)
+        except UnicodeEncodeError as error:
+            raise YazsesError(Fault.NOT_UTF8) from error
+        if len(data) > max(MAX_BYTES, self.size):
+            raise YazsesError(Fault.FILE_TOO_LARGE, f"{self.path} would be over 1 MiB.")
+        _replace(self.path, data)
 
 
 def read_text(path: Path) -> str:
     """The file's text with plain line ends, whatever editor saved it; empty if it is absent."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        return ""
-    except OSError as error:
-        raise YazsesError(Fault.BAD_FILE, f"{path}: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise YazsesError(Fault.BAD_FILE, f"{path} is over 1 MiB.")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise YazsesError(Fault.BAD_FILE, f"{path}:{line} is not UTF-8. Save it so.") from error
-    if "\0" in text:
-        raise YazsesError(Fault.BAD_FILE, f"{path} is not UTF-8. Save it so.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _read(path, MAX_BYTES).text
+
+
+def open_to_edit(path: Path) -> TextFile:
+    return _read(path, MAX_EDITED_BYTES)
 
 
 def write_text(path: Path, text: str) -> None:
+    _replace(path, text.encode())
+
+
+def _read(path: Path, most_bytes: int) -> TextFile:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most_bytes + 1)
+    except FileNotFoundError:
+        data = b""
+    except OSError as error:
+        raise YazsesError(Fault.BAD_FILE, f"{path}: {error.strerror}.") from error
+    if len(data) > most_bytes:
+        raise YazsesError(Fault.BAD_FILE, f"{path} is over 1 MiB, so it is not read. Shorten it.")
+    try:
+        # This tells the Unicode encodings apart by their first bytes, and guesses at no other.
+        text = data.decode(encoding := json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise YazsesError(Fault.BAD_FILE, f"{path}:{line} is not UTF-8. Save it so.") from error
+    if "\0" in text:
+        raise YazsesError(Fault.BAD_FILE, f"{path} is not UTF-8. Save it so.")
+    return TextFile(path, io.StringIO(text, newline="").readlines(), encoding, len(data))
+
+
+def _replace(path: Path, data: bytes) -> None:
     """Replace the file in one step, owner-only. A link, as into a dotfiles folder, stays a link."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(prefix=".yazses-", dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.write(text.encode())
+            file.write(data)
             file.flush()
             os.fsync(descriptor)
         Path(draft).replace(path)

@@ -3,7 +3,6 @@
 import difflib
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ from msgspec import inspect as types
 from msgspec.structs import fields
 
 from yazses import paths
+from yazses.config import syntax
 from yazses.config.files import read_text
 from yazses.config.schema import Application, Settings
 from yazses.core.faults import Fault, YazsesError
@@ -28,7 +28,6 @@ VARIABLES = {
     f"YAZSES_{name.replace('.', '_').upper()}": name for name in ANNOTATIONS if "*" not in name
 }
 SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
-BOOLEAN = re.compile(r"^([\w. \t-]+=[ \t]*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
 
 Warn = Callable[[str], None]
 
@@ -45,8 +44,9 @@ def load_settings(warn: Warn) -> Settings:
             table = table.setdefault(each, {})
         table[key] = parse_value(name, value, source)
 
-    for written, value in _flatten(parse_file(read_file())):
-        if generic(name := setting_name(written)) in ANNOTATIONS:
+    document, _valid = syntax.parse(read_text(path), path, warn)
+    for keys, value in flatten(document):
+        if generic(name := setting_name(".".join(keys))) in ANNOTATIONS:
             take(name, value, str(path))
         else:
             warn(f"{path}: {unknown_setting(name, ANNOTATIONS)}")
@@ -58,20 +58,6 @@ def load_settings(warn: Warn) -> Settings:
     return msgspec.convert(sections, Settings)
 
 
-def read_file() -> str:
-    """The settings file, with `True` and a web page's no-break spaces as TOML wants them."""
-    text = read_text(paths.config_file()).replace("\N{NO-BREAK SPACE}", " ")
-    return BOOLEAN.sub(lambda found: found[1] + found[2].lower(), text)
-
-
-def parse_file(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        detail = f"{paths.config_file()} is not valid TOML: {error}. Text values need quotes."
-        raise YazsesError(Fault.BAD_FILE, detail) from error
-
-
 def parse_value(name: str, value: object, source: str) -> Any:
     """`value` as the setting's type. Case and stray spaces do not count where they cannot."""
     kind = types.type_info(ANNOTATIONS[generic(name)])
@@ -81,8 +67,8 @@ def parse_value(name: str, value: object, source: str) -> Any:
         if isinstance(kind, types.BoolType):
             value = SWITCHES.get(value.lower(), value)
         elif isinstance(kind, types.LiteralType):
-            value = re.sub("[ +]", "_", plain_name(value))
-        elif name in ("stt.model", "tts.voice") and "/" not in value:
+            value = re.sub(r"[\s+]", "_", plain_name(value))
+        elif name in ("stt.model", "stt.reviser", "tts.voice") and "/" not in value:
             value = value.lower()
     elif isinstance(kind, types.StrType) and type(value) is int:
         value = str(value)
@@ -119,19 +105,20 @@ def unknown_setting(name: str, known: Iterable[str]) -> str:
     return f"unknown setting {name!r}. Did you mean {_nearest(name, known, cutoff=0)}?"
 
 
+def flatten(document: dict[str, Any]) -> Iterator[tuple[list[str], object]]:
+    """Each value, with the keys that lead to it."""
+    for key, value in document.items():
+        if isinstance(value, dict):
+            yield from (([key, *keys], inner) for keys, inner in flatten(value))
+        else:
+            yield [key], value
+
+
 def _nearest(name: str, known: Iterable[str], cutoff: float) -> str:
     """A key in the wrong section, or in none, is matched by its own name first."""
     key = name.rpartition(".")[2]
     candidates = [each for each in known if each.endswith(f".{key}")] or list(known)
     return "".join(difflib.get_close_matches(name, candidates, n=1, cutoff=cutoff))
-
-
-def _flatten(document: dict[str, Any]) -> Iterator[tuple[str, object]]:
-    for section, table in document.items():
-        if isinstance(table, dict):
-            yield from ((f"{section}.{key}", value) for key, value in _flatten(table))
-        else:
-            yield section, table
 
 
 def _allowed(kind: types.Type) -> str:

@@ -1,5 +1,6 @@
 """Gather the grammar files, the vocabulary and the settings into the interpreter's rules."""
 
+import os
 from importlib import resources
 from pathlib import Path
 from typing import get_args
@@ -35,20 +36,16 @@ def load_rules(settings: Settings, warn: Warn) -> Rules:
 def load_grammar(language: str, warn: Warn) -> Grammar:
     """A file named for a language counts for that one alone, but English counts for all."""
 
-    def in_force(file: Path) -> bool:
-        name = file.stem.lower()
-        return language == "auto" or name in ("en", language) or name not in get_args(Language)
-
     def order(file: Path) -> tuple[bool, str]:
         return file.stem.lower() != "en", file.name
 
     shipped = Path(str(resources.files("yazses.grammars") / "en.txt")).parent
-    files = [
-        file
-        for folder in (shipped, paths.grammars_dir())
-        for file in sorted(_text_files(folder), key=order)
-        if in_force(file)
-    ]
+    files = [file for file in sorted(shipped.glob("*.txt"), key=order) if _counts(file, language)]
+    for file in sorted(_own_files(warn), key=order):
+        if reason := _why_skipped(file, language):
+            warn(f"{file} is skipped: {reason}.")
+        else:
+            files.append(file)
     grammar = Grammar(list(dict.fromkeys([language, *(file.stem.lower() for file in files)])))
     for file in files:
         _report(file, read_into(grammar, _read(file, warn)), warn)
@@ -64,7 +61,7 @@ def load_vocabulary(warn: Warn) -> vocabulary.Vocabulary:
 def fingerprint() -> list[tuple[Path, int, int]]:
     """Changes whenever one of the user's files does."""
     stamps = []
-    for file in (paths.vocabulary_file(), *_text_files(paths.grammars_dir())):
+    for file in (paths.vocabulary_file(), *_own_files(warn=lambda _problem: None)):
         try:
             stamps.append((file, file.stat().st_mtime_ns, file.stat().st_size))
         except OSError:
@@ -84,8 +81,34 @@ def profile_of(application: str, settings: Settings, grammar: Grammar) -> Profil
     return profile if chosen.newline == "auto" else replace(profile, newline=chosen.newline)
 
 
-def _text_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("[!.]*.[tT][xX][tT]"))
+def _own_files(warn: Warn) -> list[Path]:
+    """All that the user's grammars folder holds, less hidden files and editors' backups."""
+    try:
+        found = sorted(paths.grammars_dir().iterdir())
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        warn(f"{paths.grammars_dir()}: {error.strerror}.")
+        return []
+    return [file for file in found if file.name[0] != "." and file.name[-1] not in "~#"]
+
+
+def _counts(file: Path, language: str) -> bool:
+    name = file.stem.lower()
+    return language == "auto" or name in ("en", "auto", language) or name not in get_args(Language)
+
+
+def _why_skipped(file: Path, language: str) -> str | None:
+    if not os.path.isfile(file):  # noqa: PTH113 Before Python 3.14, `Path.is_file` can raise.
+        return "it is a folder, a broken link or otherwise no file"
+    if file.suffix.lower() != ".txt":
+        return "a grammar's name ends in .txt"
+    if not _counts(file, language):
+        return (
+            f"{file.stem!r} is a language's code, and stt.language is {language!r}. "
+            f"Name it {file.stem}-phrases.txt to use it with every language"
+        )
+    return None
 
 
 def _read(file: Path, warn: Warn) -> str:

@@ -1,13 +1,15 @@
-"""Change one setting in `config.toml`, keeping the user's comments and order."""
+"""Change one setting in `config.toml`, and leave every other line as it is."""
 
-from collections.abc import MutableMapping
+from collections.abc import Iterator, MutableMapping
+from difflib import SequenceMatcher
+from io import StringIO
 from typing import Any
 
 import tomlkit
 
 from yazses import paths
-from yazses.config import reader
-from yazses.config.files import write_text
+from yazses.config import reader, syntax
+from yazses.config.files import TextFile, open_to_edit
 from yazses.core.faults import Fault, YazsesError
 
 
@@ -17,20 +19,34 @@ def set_setting(written_name: str, written_value: str) -> None:
         raise YazsesError(Fault.NO_SUCH_SETTING, reader.unknown_setting(name, reader.ANNOTATIONS))
     value = reader.parse_value(name, written_value, "config set")
 
-    text = reader.read_file()
-    reader.parse_file(text)  # A broken file is reported, never overwritten.
-    document = tomlkit.parse(text)
-    *sections, key = reader.split_name(name)
+    file = open_to_edit(paths.config_file())
+    # A broken file is reported, never overwritten.
+    values, before = syntax.parse(file.text, file.path, warn=lambda _slip: None)
+    spellings = [
+        keys for keys, _ in reader.flatten(values) if reader.setting_name(".".join(keys)) == name
+    ]
+    document = tomlkit.parse(before)
+    # Of `[hotkey]` and `[Hotkey]`, the reader believes the last.
+    *sections, key = spellings[-1] if spellings else reader.split_name(name)
     table: Any = document
     for section in sections:
         table = table.setdefault(_as_spelled(section, table), tomlkit.table())
         if not isinstance(table, MutableMapping):
-            raise YazsesError(Fault.BAD_FILE, f"{paths.config_file()}: {section} must be a table.")
-    table[_as_spelled(key, table)] = value
-    write_text(paths.config_file(), tomlkit.dumps(document))
+            raise YazsesError(Fault.BAD_FILE, f"{file.path}: {section} must be a table.")
+    table[key] = value
+    file.save(_patched(file, before, tomlkit.dumps(document)))
+
+
+def _patched(file: TextFile, before: str, after: str) -> Iterator[str]:
+    """The file's own lines, except where `after` differs from `before`, its text as parsed."""
+    old, new = StringIO(before).readlines(), StringIO(after).readlines()
+    for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if change == "equal":
+            yield from file.lines[start:end]
+        else:
+            yield from (line.replace("\n", file.line_end) for line in new[new_start:new_end])
 
 
 def _as_spelled(name: str, table: MutableMapping[str, Any]) -> str:
-    return next(
-        (each for each in table if reader.plain_name(each) == reader.plain_name(name)), name
-    )
+    alike = (each for each in table if each.strip().lower() == name.strip().lower())
+    return name if name in table else next(alike, name)

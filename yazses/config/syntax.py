@@ -1,0 +1,61 @@
+"""Parse `config.toml`, and say where and why it is not TOML.
+
+Two slips have always been let through: `True` for `true`, and a web page's no-break space for a
+space. They are looked for only at the spot where the parser stops, which is never inside a value.
+"""
+
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from yazses.core.faults import Fault, YazsesError
+
+ADVICE = {
+    "Invalid value": 'A value is a number, true, false, or text in straight quotes, as in "base".',
+    "Cannot declare": "Put all of a table's keys under one heading.",
+    "Cannot overwrite": "That name has a value already; keep one of the two.",
+    "Illegal character '\\n'": "The closing quote is missing.",
+}
+"""By how the parser's message starts."""
+_PLACE = re.compile(r".* \(at line (\d+), column (\d+)\)")
+
+
+def parse(text: str, path: Path, warn: Callable[[str], None]) -> tuple[dict[str, Any], str]:
+    """What `text` holds, and the same lines as valid TOML. Each slip is reported to `warn`."""
+    lines, slips = text.split("\n"), []
+    while True:
+        try:
+            document = tomllib.loads(valid := "\n".join(lines))
+            break
+        except (ValueError, RecursionError) as error:
+            cause, row, column = _locate(error, lines)
+            if not (slip := _slip(lines[row][column:])):
+                advice = (ADVICE[start] for start in ADVICE if cause.startswith(start))
+                detail = " ".join([f"{path} is not valid TOML: {cause}.", *advice])
+                raise YazsesError(Fault.BAD_FILE, detail) from error
+            meant, fix = slip
+            lines[row] = lines[row][:column] + meant + lines[row][column + len(meant) :]
+            slips.append(f"{path}:{row + 1} is not valid TOML: {fix}.")
+    for message in dict.fromkeys(slips):
+        warn(message)
+    return document, valid
+
+
+def _locate(error: Exception, lines: list[str]) -> tuple[str, int, int]:
+    """Before Python 3.14, only the message has the place. Rows and columns count from 0."""
+    if found := _PLACE.fullmatch(str(error)):
+        return str(error), int(found[1]) - 1, int(found[2]) - 1
+    cause = str(error).replace("at end of document", f"at the end, on line {len(lines)}")
+    return cause, len(lines) - 1, len(lines[-1])
+
+
+def _slip(rest: str) -> tuple[str, str] | None:
+    """What was meant at the start of `rest`, and how to correct the file."""
+    if spaces := len(rest) - len(rest.lstrip("\N{NO-BREAK SPACE}")):
+        return " " * spaces, "replace its no-break spaces with plain ones"
+    word = re.split(r"\W", rest, maxsplit=1)[0]
+    if word.lower() in ("true", "false") and not word.islower():
+        return word.lower(), f"write {word.lower()}, not {word}"
+    return None
