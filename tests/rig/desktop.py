@@ -17,7 +17,10 @@ from tests.rig.sound import SoundServer
 from yazses.client import Client, YazsesError
 
 BIN = Path(sys.executable).parent
-FOREIGN = ("PULSE_", "ALSA_", "XDG_", "YAZSES_", "DISPLAY", "WAYLAND_", "DBUS_", "XAUTHORITY")
+FOREIGN = (
+    *("PULSE_", "PIPEWIRE_", "ALSA_", "XDG_", "YAZSES_"),
+    *("DISPLAY", "WAYLAND_", "DBUS_", "XAUTHORITY"),
+)
 HOTKEY = "Control_R"
 
 
@@ -25,6 +28,9 @@ class Desktop:
     """Nothing runs until `up`, so that a test can bring the parts up in its own order."""
 
     usual_settings: ClassVar = {}
+
+    def __init__(self, sound_server=SoundServer):
+        self._sound_server = sound_server
 
     def __enter__(self):
         self._stack = contextlib.ExitStack()
@@ -40,7 +46,7 @@ class Desktop:
         self.config_dir = self.root / "config_home/yazses"
         self.log_file = self.root / "state_home/yazses/daemon.log"
         self.client = Client(self.socket)
-        self.sound = SoundServer(self.root, self.env)
+        self.sound = self._sound_server(self.root, self.env)
         self.screen = Screen(self.root, self.env)
         self.notifications = Notifications(self.root, self.env)
         self.programs = Programs(self.env, self.root / "daemon.out")

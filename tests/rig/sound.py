@@ -11,12 +11,11 @@ import numpy as np
 from tests.rig.processes import Programs, end, wait_for_server, wait_until
 
 RATE = 48_000
+MICROPHONE = "Büro Headset Mono"
+"""The name that a desktop would show."""
 SCRIPT = """\
 load-module module-native-protocol-unix socket={socket} auth-anonymous=1
-load-module module-null-sink sink_name=room rate={rate} channels=1 norewinds=1
 load-module module-null-sink sink_name=speaker rate={rate} channels=1 norewinds=1
-load-module module-remap-source source_name=mic master=room.monitor
-set-default-source mic
 set-default-sink speaker
 """
 
@@ -38,38 +37,58 @@ def read_audio(path, rate=16_000):
 
 
 class SoundServer(Programs):
+    ALSA_PLUGIN = "pulse"
+
     def __init__(self, root, env):
         super().__init__(env, root / "sound.log")
-        self._root, self._socket = root, root / "pulse.sock"
-        (root / "pulse.pa").write_text(SCRIPT.format(socket=self._socket, rate=RATE))
-        (root / "asound.conf").write_text(
-            "pcm.!default { type pulse }\nctl.!default { type pulse }\n"
-        )
+        self._root, self._socket = root, root / "runtime_dir/pulse/native"
+        self._socket.parent.mkdir(mode=0o700)
+        (root / "asound.conf").write_text(f"pcm.!default {{ type {self.ALSA_PLUGIN} }}\n")
         env.update(PULSE_SERVER=f"unix:{self._socket}", ALSA_CONFIG_PATH=str(root / "asound.conf"))
 
     def up(self):
         self._socket.unlink(missing_ok=True)
+        script = self._root / "pulse.pa"
+        script.write_text(SCRIPT.format(socket=self._socket, rate=RATE))
         options = "-n --daemonize=no --exit-idle-time=-1 --realtime=no --high-priority=no"
-        self.server = self.start("pulseaudio", *options.split(), "-F", self._root / "pulse.pa")
+        self.server = self.start("pulseaudio", *options.split(), "-F", script)
         wait_for_server(self._socket, "PulseAudio")
-        for source in ("room.monitor", "speaker.monitor"):
-            # A null sink with no listener sleeps for two seconds at a time.
-            self._listen(source, subprocess.DEVNULL)
-        with self.recording("mic"):
+        self._microphones, self._rooms = {}, set()
+        self.plug()
+        self.make_default("mic")
+        self._keep_awake("speaker")
+
+    def plug(self, node="mic", name=MICROPHONE, room="room"):
+        """Add a microphone that hears what is said in `room`."""
+        if is_new := room not in self._rooms:
+            self._rooms.add(room)
+            self._load("null-sink", f"sink_name={room} rate={RATE} channels=1 norewinds=1")
+        described = f"source_properties='device.description=\"{name}\"'"
+        options = f"source_name={node} master={room}.monitor {described}"
+        self._microphones[node] = self._load("remap-source", options)
+        if is_new:  # Not sooner: a listener to the default source would follow it to this one.
+            self._keep_awake(room)
+        with self.recording(node):
             pass
 
-    def say(self, path):
-        """Play a file into the microphone, and return when it has played."""
-        self.run(*self._player(path))
+    def unplug(self, node="mic"):
+        self.run("pactl", "unload-module", self._microphones.pop(node))
 
-    def start_saying(self, path):
-        return self.start(*self._player(path))
+    def make_default(self, node):
+        self.run("pactl", "set-default-source", node)
 
-    def microphone_is_open(self):
+    def say(self, path, room="room"):
+        """Play a file into a microphone's room, or on the `speaker`. Return when it has played."""
+        self.run(*self._player(path, room))
+
+    def start_saying(self, path, room="room"):
+        return self.start(*self._player(path, room))
+
+    def microphone_is_open(self, node="mic"):
         sources = [
             line.split() for line in self.run("pactl", "list", "short", "sources").splitlines()
         ]
-        [mic] = [source[0] for source in sources if source[1] == "mic"]
+        [mic] = [source[0] for source in sources if source[1] == node]
         readers = self.run("pactl", "list", "short", "source-outputs").splitlines()
         return any(line.split()[1] == mic for line in readers)
 
@@ -90,5 +109,12 @@ class SoundServer(Programs):
         options = f"--latency-msec=10 --format=s16le --rate={RATE} --channels=1"
         return self.start("parec", "-d", source, *options.split(), stdout=out)
 
-    def _player(self, path):
-        return "paplay", "--device=room", "--latency-msec=40", str(path)
+    def _player(self, path, room):
+        return "paplay", f"--device={room}", "--latency-msec=40", str(path)
+
+    def _load(self, module, options):
+        return self.run("pactl", "load-module", f"module-{module}", options).strip()
+
+    def _keep_awake(self, sink):
+        """A null sink with no listener sleeps for two seconds at a time."""
+        self._listen(f"{sink}.monitor", subprocess.DEVNULL)

@@ -46,6 +46,7 @@ def build_parser() -> argparse.ArgumentParser:
         dictation,
         files,
         lifecycle,
+        microphones,
         models,
         support,
         vocab,
@@ -59,6 +60,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"yazses {__version__}")
     parser.add_argument("--debug", action="store_true", help="show tracebacks")
     verbs = parser.add_subparsers(required=True, metavar="VERB")
-    for group in (lifecycle, dictation, commands, vocab, files, models, agents, support):
+    groups = lifecycle, dictation, microphones, commands, vocab, files, models, agents, support
+    for group in groups:
         group.register(verbs)
     return parser

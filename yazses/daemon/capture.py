@@ -1,12 +1,11 @@
 """Feed the open clip from the microphone, which is open only while it has to be."""
 
 import asyncio
-import math
-from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 
 import anyio
+import numpy as np
 from anyio import to_thread
 
 from yazses.changes import Changes
@@ -15,12 +14,12 @@ from yazses.core.faults import Fault, YazsesError
 from yazses.core.microphone.terms import DeviceLost, Event, Live
 from yazses.daemon.clip import Clip
 from yazses.daemon.feedback import Feedback
-from yazses.desktop.microphone import BLOCK_S, Block, Microphone
-from yazses.speech.audio import Audio, Resampler
+from yazses.desktop.microphone import Microphone
+from yazses.desktop.sound.system import TIMEOUT_S, Block
+from yazses.speech.audio import RATE, Audio, Resampler
 
 RETRY_S = 2
-STALLED_S = 4
-"""A Bluetooth headset can take three seconds to give its first sound."""
+NO_SOUND: Audio = np.zeros(0, np.float32)
 
 
 class Capture:
@@ -30,16 +29,18 @@ class Capture:
         self._microphone = Microphone(settings.device)
         self._feedback = feedback
         self._report = report
-        self._preroll: deque[Audio] = deque(maxlen=math.ceil(settings.preroll_ms / 1e3 / BLOCK_S))
+        self._preroll = NO_SOUND
+        self._preroll_samples = settings.preroll_ms * RATE // 1000
         # One that is dropped keeps FFmpeg's threads until a full garbage collection.
         self._resampler_for = lru_cache(maxsize=1)(Resampler)
         self._changes = Changes()
         self._clip: Clip | None = None
+        self._looked_at = anyio.current_time()
         self.is_open = False
 
     def start(self, clip: Clip, *, with_preroll: bool) -> None:
         if not with_preroll:
-            self._preroll.clear()
+            self._preroll = NO_SOUND
         if self._clip:  # The one before was still waiting for its last word.
             self.stop(self._clip)
         self._clip = clip
@@ -71,13 +72,14 @@ class Capture:
 
     @property
     def _wanted(self) -> bool:
-        return bool(self._clip or self._preroll.maxlen)
+        return bool(self._clip or self._preroll_samples)
 
     async def _record_or_report(self) -> None:
         try:
-            await self._record()
+            while self._wanted:
+                await self._record()
         except YazsesError as error:
-            self._preroll.clear()
+            self._preroll = NO_SOUND
             if clip := self._clip:
                 self._feedback.missing.pop("microphone", None)  # Say it again: they just tried.
                 self._report(DeviceLost(clip.number))
@@ -85,6 +87,7 @@ class Capture:
             self._feedback.lacks("microphone", error)
 
     async def _record(self) -> None:
+        """Return when no sound is wanted, or when it should come from another microphone."""
         loop = asyncio.get_running_loop()
         blocks: asyncio.Queue[Block | None] = asyncio.Queue()
 
@@ -93,16 +96,16 @@ class Capture:
 
         resampler = self._resampler_for(await to_thread.run_sync(self._microphone.open, on_block))
         self._set_open(True)
-        due = anyio.current_time() + STALLED_S
+        due = anyio.current_time() + TIMEOUT_S
         try:
-            while self._wanted:
+            while self._wanted and not await self._superseded():
                 block = None
                 with anyio.CancelScope(deadline=due):
                     block = await blocks.get()
                 # After this process was stopped a block is waiting, but sound is missing.
                 if block is None or anyio.current_time() > due:
                     raise YazsesError(Fault.MICROPHONE_LOST)
-                due = anyio.current_time() + STALLED_S
+                due = anyio.current_time() + TIMEOUT_S
                 self._feedback.has("microphone")
                 self._deliver(resampler.convert(block))
         finally:
@@ -110,17 +113,24 @@ class Capture:
                 await to_thread.run_sync(self._microphone.close)
             self._set_open(False)
 
+    async def _superseded(self) -> bool:
+        """The pre-roll keeps a microphone open, so between holds it looks for a new default."""
+        if self._clip or anyio.current_time() < self._looked_at + RETRY_S:
+            return False
+        self._looked_at = anyio.current_time()
+        return await to_thread.run_sync(self._microphone.is_superseded) and not self._clip
+
     def _set_open(self, is_open: bool) -> None:
         self.is_open = is_open
         self._feedback.changes.announce()
 
     def _deliver(self, audio: Audio) -> None:
         if not (clip := self._clip):
-            self._preroll.append(audio)
+            heard = np.concatenate([self._preroll, audio])
+            self._preroll = heard[max(0, len(heard) - self._preroll_samples) :]
             return
         first = not clip.stream.samples
-        while self._preroll:
-            clip.add(self._preroll.popleft())
-        clip.add(audio)
+        clip.add(np.concatenate([self._preroll, audio]))
+        self._preroll = NO_SOUND
         if first:
             self._report(Live(clip.number))

@@ -10,6 +10,7 @@ from anyio import from_thread, to_thread
 from yazses.config.schema import Tts
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop import speaker
+from yazses.desktop.sound.system import Sound
 from yazses.speech.voice import Voice
 
 WAITING = np.zeros(speaker.WRITE, np.float32)
@@ -20,10 +21,10 @@ class Mouth:
     def __init__(self, settings: Tts) -> None:
         self._settings = settings
         self._voice: Voice | None = None
-        self._fixed: dict[str, list[speaker.Sound]] = {}
+        self._fixed: dict[str, list[Sound]] = {}
         self._in_use = threading.Lock()
 
-    async def prepare(self, fixed: str) -> list[speaker.Sound]:
+    async def prepare(self, fixed: str) -> list[Sound]:
         """Load the voice, and return the sound of a phrase that is said again and again."""
 
         def make() -> None:
@@ -41,15 +42,15 @@ class Mouth:
 
     async def speak(
         self,
-        first: Sequence[speaker.Sound],
+        first: Sequence[Sound],
         text: str,
         stop: threading.Event,
         on_sound: Callable[[], None],
     ) -> None:
         """Play `first`, then `text`, until `stop`. `on_sound` is called as the sound begins."""
-        made: queue.SimpleQueue[speaker.Sound | Exception | None] = queue.SimpleQueue()
+        made: queue.SimpleQueue[Sound | Exception | None] = queue.SimpleQueue()
 
-        def sounds() -> Iterator[speaker.Sound]:
+        def sounds() -> Iterator[Sound]:
             from_thread.run_sync(lambda: None if stop.is_set() else on_sound())
             yield from first
             while not stop.is_set():
@@ -71,7 +72,7 @@ class Mouth:
         self,
         voice: Voice,
         text: str,
-        deliver: Callable[[speaker.Sound | Exception | None], None],
+        deliver: Callable[[Sound | Exception | None], None],
         stop: threading.Event,
     ) -> None:
         try:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from yazses.core.microphone.terms import Cue
-from yazses.desktop.speaker import RATE, Sound
+from yazses.desktop.sound.system import PLAYBACK_RATE, Sound
 
 PITCHES_HZ = {Cue.LIVE: (1320,), Cue.DONE: (990,), Cue.CANCELLED: (660, 495)}
 NOTE_S = 0.06
@@ -11,7 +11,7 @@ LOUDNESS = 0.15
 
 
 def sound_of(cue: Cue) -> Sound:
-    times = np.arange(round(RATE * NOTE_S)) / RATE
+    times = np.arange(round(PLAYBACK_RATE * NOTE_S)) / PLAYBACK_RATE
     envelope = LOUDNESS * np.hanning(len(times))
     notes = [envelope * np.sin(2 * np.pi * pitch * times) for pitch in PITCHES_HZ[cue]]
     return np.concatenate(notes).astype(np.float32)

@@ -1,63 +1,72 @@
-"""The microphone, in whatever format it has."""
+"""The microphone that the settings name, on whichever sound system is running."""
 
+import contextlib
+import threading
 from collections.abc import Callable
-from types import ModuleType
-from typing import Any
+from typing import TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
+from yazses.core.faults import Fault, YazsesError
+from yazses.desktop.sound import portaudio
+from yazses.desktop.sound.choice import find_microphone, sound_system
+from yazses.desktop.sound.system import TIMEOUT_S, Block, Recording, Source
 
-from yazses.core.faults import Fault
-from yazses.desktop import portaudio
+T = TypeVar("T")
+OnBlock = Callable[[Block | None], None]
 
-Block = NDArray[np.float32]
-"""Samples as [channel, time]."""
 
-PREFERRED_RATE = 16_000
-BLOCK_S = 0.016
-MOST_REAL_CHANNELS = 24
-"""A device that claims more is a sound server, and does its own mixing."""
+def microphones() -> list[Source]:
+    return [each for each in _attempt(lambda: sound_system().sources()) if not each.is_monitor]
 
 
 class Microphone:
     def __init__(self, device: str) -> None:
-        self._device = int(device) if device.isdecimal() else device or None
-        self._stream: Any = None
+        self._device = device
+        self._open_id = ""
+        self._closing = threading.Event()
+        self._reader: threading.Thread | None = None
 
-    def check(self) -> None:
-        """Raise unless the device could be opened now. Nothing is recorded."""
-        portaudio.attempt(self._format, Fault.NO_MICROPHONE)
+    def check(self) -> Source:
+        """The source that would be opened now. Nothing is recorded."""
+        return _attempt(lambda: find_microphone(self._device)[1])
 
-    def open(self, on_block: Callable[[Block | None], None]) -> int:
+    def open(self, on_block: OnBlock) -> int:
         """Return the sample rate. `on_block` runs on another thread, and gets None at the end."""
+        recording = _attempt(self._record)
+        self._closing = threading.Event()
+        arguments = recording, on_block, self._closing
+        self._reader = threading.Thread(target=_read, args=arguments, name="mic", daemon=True)
+        self._reader.start()
+        return recording.rate
 
-        def make(sounddevice: ModuleType) -> Any:
-            wanted = self._format(sounddevice)
-            return sounddevice.InputStream(
-                **wanted,
-                blocksize=round(wanted["samplerate"] * BLOCK_S),
-                latency=0.1,  # The size of the buffer, which rides out a busy moment; not a delay.
-                callback=lambda samples, *_: on_block(samples.T.copy()),
-                finished_callback=lambda: on_block(None),
-            )
-
-        self._stream = portaudio.open_stream(make, Fault.NO_MICROPHONE)
-        return int(self._stream.samplerate)
+    def is_superseded(self) -> bool:
+        """Whether another microphone has become the chosen one since this was opened."""
+        with contextlib.suppress(YazsesError):
+            return self.check().id != self._open_id
+        return False
 
     def close(self) -> None:
-        portaudio.close_stream(self._stream)
+        self._closing.set()
+        if self._reader:
+            self._reader.join(TIMEOUT_S)  # A card that never closes must not stop the next hold.
 
-    def _format(self, sounddevice: ModuleType) -> dict[str, Any]:
-        info = sounddevice.query_devices(self._device, "input")
-        channels = info["max_input_channels"]
-        wanted = {
-            "device": info["index"],
-            "channels": channels if channels <= MOST_REAL_CHANNELS else 1,
-            "samplerate": PREFERRED_RATE,
-        }
+    def _record(self) -> Recording:
+        system, source = find_microphone(self._device)
+        self._open_id = source.id
+        return system.record(source)
+
+
+def _read(recording: Recording, on_block: OnBlock, closing: threading.Event) -> None:
+    with contextlib.closing(recording):
         try:
-            sounddevice.check_input_settings(**wanted)
-        except sounddevice.PortAudioError:
-            wanted["samplerate"] = info["default_samplerate"]
-            sounddevice.check_input_settings(**wanted)
-        return wanted
+            while not closing.is_set():
+                if (block := recording.read()).size:
+                    on_block(block)
+        except OSError:
+            on_block(None)
+
+
+def _attempt(action: Callable[[], T]) -> T:
+    try:
+        return portaudio.with_rescan(action)
+    except OSError as error:
+        raise YazsesError(Fault.NO_MICROPHONE, f"{error}.") from error

@@ -71,7 +71,9 @@ class Media:
     def _opened(self) -> InputContainer:
         self._file.seek(0)
         try:
-            container = av.open(self._file, "r", container_options=CONTAINED, **ANY_TAGS)
+            container: InputContainer = av.open(
+                self._file, "r", container_options=CONTAINED, **ANY_TAGS
+            )
         except (av.FFmpegError, OSError, ValueError) as error:
             raise YazsesError(Fault.NOT_MEDIA) from error
         if not container.streams.audio or not container.streams.audio[0].codec_context:

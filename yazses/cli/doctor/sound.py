@@ -12,7 +12,8 @@ from yazses.cli.doctor import fixes
 from yazses.cli.doctor.finding import Finding
 from yazses.config.schema import Settings
 from yazses.core.faults import Fault, YazsesError
-from yazses.desktop.microphone import Block, Microphone
+from yazses.desktop.microphone import Microphone
+from yazses.desktop.sound.system import Block
 
 SAMPLE = Path(speech.__file__).with_name("sample.ogg")
 LISTEN_S = 1.0
@@ -24,10 +25,11 @@ def microphone(settings: Settings) -> Finding:
     blocks: list[Block | None] = []
     device = Microphone(settings.audio.device)
     try:
+        name = device.check().label
         device.open(blocks.append)
     except YazsesError as error:
         if error.fault is Fault.NO_PORTAUDIO:
-            return Finding("fail", "PortAudio is missing.", fixes.install("portaudio"))
+            return Finding("fail", "No sound server answers.", _without_a_server())
         raise
     deadline = time.monotonic() + PATIENCE_S
     while not blocks and time.monotonic() < deadline:
@@ -36,10 +38,18 @@ def microphone(settings: Settings) -> Finding:
     device.close()
     peaks = [float(abs(block).max()) for block in blocks if block is not None]
     if not peaks:
-        return Finding("fail", "It opens, but gives no sound.", Fault.NO_MICROPHONE.value)
+        return Finding("fail", f"{name!r} gives no sound.", Fault.NO_MICROPHONE.value)
     if not max(peaks):
-        return Finding("warn", "It gives pure silence.", UNMUTE)
-    return Finding("ok", f"It peaked at {20 * math.log10(max(peaks)):.0f} dB.")
+        return Finding("warn", f"{name!r} gives pure silence.", UNMUTE)
+    return Finding("ok", f"{name!r} peaked at {20 * math.log10(max(peaks)):.0f} dB.")
+
+
+def _without_a_server() -> str:
+    return (
+        "Start it: systemctl --user restart pipewire pipewire-pulse wireplumber\n"
+        f"If it runs, its library may be missing: {fixes.install('libpulse')}\n"
+        f"To record without one: {fixes.install('portaudio')}"
+    )
 
 
 def model(settings: Settings) -> Finding:

@@ -1,0 +1,1 @@
+"""Recording and playing through the system that owns the sound cards."""

@@ -1,0 +1,65 @@
+"""Choose the sound system, and the microphone that `audio.device` means."""
+
+import contextlib
+import os
+import re
+
+from yazses.core.faults import Fault, YazsesError
+from yazses.desktop.sound import pipewire, portaudio, pulse
+from yazses.desktop.sound.system import SoundSystem, Source
+
+DEFAULT_NAMES = ("", "default", *portaudio.SERVER_PLUGINS)
+
+
+def sound_system() -> SoundSystem:
+    """Ask each time, as a server may have started or stopped since the last."""
+    if pulse.answers():
+        return pulse
+    if pipewire.answers():
+        return pipewire
+    return portaudio
+
+
+def find_microphone(device: str) -> tuple[SoundSystem, Source]:
+    """`device` may also name or number one of PortAudio's cards, behind the server's back."""
+    system = sound_system()
+    if device.isdecimal():
+        device = portaudio.name_of(int(device))
+    if device.lower() in DEFAULT_NAMES:
+        device = os.environ.get("PULSE_SOURCE", "") if system is pulse else ""
+    if source := choose(system.sources(), device):
+        return system, source
+    if device and system is not portaudio:
+        with contextlib.suppress(OSError, YazsesError):
+            cards = [each for each in portaudio.sources() if each.id not in DEFAULT_NAMES]
+            if source := choose(cards, device):
+                return portaudio, source
+    detail = f"None is called {device!r}." if device else ""
+    raise YazsesError(Fault.NO_MICROPHONE, detail)
+
+
+def choose(sources: list[Source], device: str) -> Source | None:
+    """A server with no microphone makes a monitor its default, so only a full name picks one."""
+    microphones = [each for each in sources if not each.is_monitor]
+    if not device:
+        return max(microphones, key=lambda each: each.is_default, default=None)
+    wanted = _words(device)
+    found = (
+        [each for each in sources if device == each.id]
+        or [each for each in sources if wanted in (_words(each.name), _words(each.label))]
+        or [each for each in microphones if wanted and _has_all(each, wanted)]
+    )
+    if len(found) > 1:
+        names = ", ".join(repr(each.label) for each in found)
+        raise YazsesError(Fault.NO_MICROPHONE, f"{device!r} fits several: {names}.")
+    return found[0] if found else None
+
+
+def _has_all(source: Source, wanted: list[str]) -> bool:
+    label = " ".join(_words(source.label))
+    return all(word in label for word in wanted)
+
+
+def _words(name: str) -> list[str]:
+    """Desktops put the same words in another order, and with other marks between them."""
+    return re.findall(r"\w+", name.casefold())
