@@ -98,6 +98,7 @@ def test_the_reviser_is_named_like_the_model(home):
         ("[hotkey]\nlatch = 7", r"hotkey.latch.*true, false"),
         ("[stt]\nmodel = small", r"config.toml is not valid TOML.*line 2.*straight quotes"),
         ("# café".encode("latin-1"), r"config.toml:1 is not UTF-8"),
+        ("[stt]\n# a\0", r"config.toml:2 has a NUL byte"),
     ],
 )
 def test_a_wrong_value_is_explained(home, content, message):

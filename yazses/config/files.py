@@ -76,7 +76,8 @@ def _read(path: Path, most_bytes: int) -> TextFile:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise YazsesError(Fault.BAD_FILE, f"{path}:{line} is not UTF-8. Save it so.") from error
     if "\0" in text:
-        raise YazsesError(Fault.BAD_FILE, f"{path} is not UTF-8. Save it so.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise YazsesError(Fault.BAD_FILE, f"{path}:{line} has a NUL byte. Save it as plain UTF-8.")
     return TextFile(path, io.StringIO(text, newline="").readlines(), encoding, len(data))
 
 
