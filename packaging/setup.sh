@@ -2,7 +2,8 @@
 # Install YazSes from this checkout, fetch its model and start dictation. Safe to run again.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-source packaging/environment.sh
+source packaging/packages.sh
+source packaging/python.sh
 
 project=.
 for option in "$@"; do
@@ -18,7 +19,12 @@ for option in "$@"; do
     esac
 done
 
-install_packages "${RUNTIME_PACKAGES[@]}"
+needs=(libpulse libxkbcommon)
+# PortAudio is only for machines with no sound server, and evdev has wheels only for x86-64.
+[ -n "${PULSE_SERVER:-}" ] || [ -S "${XDG_RUNTIME_DIR:-}/pulse/native" ] || needs+=(portaudio)
+[ "$(uname -m)" = x86_64 ] || needs+=(gcc)
+# shellcheck disable=SC2046
+install_packages $(packages_for "${needs[@]}") || true # `yazses start` says what it then lacks.
 install_python -e "$project"
 
 bin=$HOME/.local/bin

@@ -1,17 +1,16 @@
 """An installed YazSes works with no checkout in sight."""
 
 import os
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from tests.rig import speech
 from tests.rig.desktop import BIN
+from tests.rig.installing import CHECKOUT, bare_path, oldest_versions, python, snapshot
 from tests.rig.speech import spoken, words
 from yazses import __version__
 
-CHECKOUT = Path(__file__).parents[2]
 SAMPLE = "Hold the key, speak, and let go. The words are already there."
 SAID = "Then write down what changed."
 
@@ -22,14 +21,7 @@ def run(*command, **options):
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The working tree as a repository of its own, so that what is tested need not be committed."""
-    folder = tmp_path_factory.mktemp("repository") / "yazses"
-    unwanted = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__")
-    shutil.copytree(CHECKOUT, folder, symlinks=True, ignore=unwanted)
-    git = "git", "-c", "user.name=test", "-c", "user.email=test@localhost", "-C", folder
-    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Test"]):
-        run(*git, *step)
-    return folder
+    return snapshot(tmp_path_factory.mktemp("repository") / "yazses")
 
 
 def make_release(repository, folder):
@@ -63,15 +55,29 @@ def test_a_release_is_of_a_commit_and_replaces_no_other(repository, release, tmp
     assert not (tmp_path / "r").exists()
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_uv_tool_install(bare, repository, release, tmp_path, source):
+@pytest.mark.parametrize(
+    ("source", "version", "dependencies"),
+    [
+        ("git", "3.11", "locked"),
+        ("wheel", "3.11", "oldest"),
+        ("wheel", "3.14", "locked"),
+        ("wheel", "3.14", "newest"),
+    ],
+)
+def test_uv_tool_install(bare, repository, release, tmp_path, source, version, dependencies):
     if source == "wheel":
-        [package] = release.glob("*.whl")
+        package = next(release.glob("*.whl")).as_uri()
     else:
         package = f"git+file://{repository}"
     places = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
-    options = "--quiet", "--python", BIN / "python", "--constraints", release / "requirements.lock"
-    run(BIN / "uv", "tool", "install", *options, package, env=os.environ | places)
+    resolution = {
+        "locked": ["--constraints", release / "requirements.lock"],
+        "oldest": ["--constraints", oldest_versions(tmp_path / "oldest.txt")],
+        "newest": ["--upgrade"],
+    }[dependencies]
+    options = "--quiet", "--python", python(version), *resolution
+    env = os.environ | places | {"PATH": bare_path(tmp_path / "path", "git")}
+    run(BIN / "uv", "tool", "install", *options, f"yazses[voice] @ {package}", env=env)
 
     [installed] = tmp_path.glob("tools/yazses/lib/*/site-packages/yazses")
     modules = {path.relative_to(CHECKOUT / "yazses") for path in CHECKOUT.glob("yazses/**/*.py")}
@@ -81,9 +87,14 @@ def test_uv_tool_install(bare, repository, release, tmp_path, source):
     assert words(heard) == words(SAMPLE)
 
     recording = spoken(SAID)
+    bare.env["YAZSES_TTS_VOICES_PATH"] = str(speech.voices_folder())
+    speech.load_voice()
     try:
         run(tmp_path / "bin/yazses", "start", env=bare.up().env, cwd=tmp_path)
         assert words(bare.dictate(recording)) == words(SAID)
+        with bare.sound.recording() as heard:
+            run(tmp_path / "bin/yazses", "say", "Hello.", env=bare.env)
+        assert abs(heard()).max() > 0.1
     finally:
         run(tmp_path / "bin/yazses", "stop", env=bare.env)
     assert "mcp add" in run(tmp_path / "bin/yazses-mcp", "--help", cwd=tmp_path)

@@ -28,7 +28,7 @@ def _in_test_cache():
 
 
 @contextlib.contextmanager
-def _alone(name):
+def alone(name):
     """Tests run side by side, and two may want the same thing first."""
     CACHE.mkdir(parents=True, exist_ok=True)
     with (CACHE / f"{name}.lock").open("w") as lock:
@@ -41,7 +41,7 @@ def model_folder(name="base"):
         return models.ensure(name)
 
 
-@_alone("voices")
+@alone("voices")
 def voices_folder():
     folder = CACHE / "package/voices"
     if not folder.exists():

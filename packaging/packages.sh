@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# The distribution's packages. Source this from the repository's root.
+
+# The packages that we installed, one a line, so that uninstall.sh can offer to remove them.
+PACKAGE_RECORD=.setup/packages
+
+# Prints the package manager. Its presence is not enough: Debian has packages of the other three.
+package_manager() {
+    local manager native=
+    # shellcheck disable=SC1091
+    case $(. /etc/os-release 2>/dev/null && echo "${ID:-} ${ID_LIKE:-}") in
+    *suse*) native=zypper ;;
+    *fedora* | *rhel*) native=dnf ;;
+    *arch*) native=pacman ;;
+    esac
+    for manager in $native apt-get dnf pacman zypper; do
+        command -v "$manager" >/dev/null && echo "$manager" && return
+    done
+    return 0
+}
+
+# Prints this distribution's packages for each need that is named.
+packages_for() {
+    local need manager
+    manager=$(package_manager)
+    for need in "$@"; do
+        case $need:$manager in
+        libpulse:apt-get | libpulse:zypper) echo libpulse0 ;;
+        libpulse:dnf) echo pulseaudio-libs ;;
+        libxkbcommon:apt-get | libxkbcommon:zypper) echo libxkbcommon0 ;;
+        portaudio:apt-get | portaudio:zypper) echo libportaudio2 ;;
+        python3:apt-get) echo python3-venv ;;
+        python3:pacman) echo python ;;
+        gcc:apt-get) echo gcc libc6-dev python3-dev ;;
+        gcc:dnf | gcc:zypper) echo gcc python3-devel ;;
+        *) echo "$need" ;;
+        esac
+    done
+}
+
+is_installed() {
+    case $(package_manager) in
+    apt-get) dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
+    pacman) pacman -T "$1" >/dev/null ;;
+    *) rpm -q --whatprovides "$1" >/dev/null 2>&1 ;;
+    esac
+}
+
+# Asks a question, and succeeds on a yes. Enter alone gives the second argument; no input is a no.
+agrees() {
+    local answer choices=y/N
+    [ "$2" = n ] || choices=Y/n
+    printf '%s [%s] ' "$1" "$choices" >&2
+    read -r answer || { echo >&2 && return 1; }
+    [[ ${answer:-$2} = [Yy]* ]]
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs the packages that are missing, after asking unless ASSUME_YES is set. It fails if some
+# are still missing, and has then said how to install them.
+install_packages() {
+    local package manager install missing=()
+    manager=$(package_manager)
+    case $manager in
+    apt-get) install=(apt-get install -y -qq --no-install-recommends) ;;
+    dnf) install=(dnf install -y) ;;
+    pacman) install=(pacman -S --needed --noconfirm) ;;
+    zypper) install=(zypper --non-interactive install --no-recommends) ;;
+    *)
+        echo "Neither apt, dnf, pacman nor zypper is here. Make sure that you have: $*" >&2
+        return 1
+        ;;
+    esac
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    if [ -n "${ASSUME_YES:-}" ] || agrees "Install these system packages: ${missing[*]}?" y; then
+        # One unreachable repository fails the update, though the others may have what we need.
+        [ "$manager" != apt-get ] || as_root apt-get update -qq || true
+        if as_root env DEBIAN_FRONTEND=noninteractive "${install[@]}" "${missing[@]}" >/dev/null; then
+            mkdir -p .setup
+            printf '%s\n' "${missing[@]}" >>"$PACKAGE_RECORD"
+            return 0
+        fi
+    fi
+    echo "They are not installed. To do it later: sudo ${install[*]} ${missing[*]}" >&2
+    return 1
+}
+
+# These low-level commands refuse to remove a package that another program has come to need.
+remove_packages() {
+    case $(package_manager) in
+    apt-get) as_root dpkg --remove "$@" ;;
+    pacman) as_root pacman -R --noconfirm "$@" ;;
+    *) as_root rpm -e "$@" ;;
+    esac
+}
