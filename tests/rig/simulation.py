@@ -58,6 +58,9 @@ class Microphone:
         self.on_block = on_block
         return self.rate
 
+    def is_superseded(self):
+        return False
+
     def close(self):
         self.on_block = None
 

@@ -1,21 +1,14 @@
-"""Watch the user's keys and clicks through X11's RECORD extension, by way of pynput.
+"""Watch the user's keys and clicks through X11's RECORD extension."""
 
-Importing this module needs a display, as importing pynput does.
-"""
-
-import contextlib
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
 
-from pynput import keyboard
 from Xlib import X
-from Xlib.error import ConnectionClosedError
 
 from yazses.desktop.keyboard import Input, OnInput
-from yazses.desktop.x11.record import device_events
+from yazses.desktop.x11.record import DeviceEvents
 
 REPEAT_GAP_S = 0.02
 """VNC servers and virtual machines repeat a key as a release and a press with no gap between."""
@@ -50,15 +43,14 @@ class Hotkey:
                 self._report(down)
 
 
-class Listener(keyboard.Listener):  # type: ignore[misc]
-    """pynput's callbacks give keysyms from a stale keymap, so this reads its raw events."""
-
-    _EVENTS = (X.KeyPress, X.ButtonPress)  # A range: it takes in KeyRelease.
+class Listener(threading.Thread):
+    """It misses nothing from the moment that it is made, and ends when the display does."""
 
     def __init__(
         self, hotkeys: Iterable[Hotkey], shifts: Collection[int], on_input: OnInput
     ) -> None:
-        super().__init__()
+        super().__init__(name="keys", daemon=True)
+        self._events = DeviceEvents()
         self._hotkeys = {code: hotkey for hotkey in hotkeys for code in hotkey.keycodes}
         self._shifts = shifts
         self._on_input = on_input
@@ -74,23 +66,16 @@ class Listener(keyboard.Listener):  # type: ignore[misc]
         with self._caught_up:
             self._caught_up.wait_for(lambda: not self._echoes, CATCH_UP_S)
 
-    def _run(self) -> None:
-        try:
-            with contextlib.suppress(ConnectionClosedError):  # The keyboard sees this thread end.
-                super()._run()
-        finally:
-            self._mark_ready()
-
-    def _initialize(self, display: Any) -> None:
-        self._display_record.record_enable_context = self._listen
-
-    def _listen(self, context: int, _pynputs_handler: object) -> None:
-        for kind, code in device_events(self._display_record, context):
+    def run(self) -> None:
+        for kind, code in self._events:
             if not self._is_echo(kind, code):
                 self._report(kind, code)
             if not self._echoes:
                 with self._caught_up:
                     self._caught_up.notify()
+
+    def stop(self) -> None:
+        self._events.close()
 
     def _report(self, kind: int, code: int) -> None:
         if kind == X.ButtonPress:

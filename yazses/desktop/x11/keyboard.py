@@ -19,6 +19,7 @@ from yazses.core.actions import LOCK_SCREEN, Stroke, Target
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
 from yazses.desktop.screensaver import ScreenSaver
+from yazses.desktop.x11.hotkey import Hotkey, Listener
 from yazses.desktop.x11.keymap import Keymap
 from yazses.desktop.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
 from yazses.desktop.x11.ledger import Burst, Ledger
@@ -43,8 +44,7 @@ class X11Keyboard:
     def __init__(self, watched: Hotkeys, on_input: OnInput) -> None:
         try:
             self._display = display = Display()
-            from yazses.desktop.x11.hotkey import Hotkey, Listener
-        except (error.DisplayError, error.ConnectionClosedError, ImportError, OSError) as cause:
+        except (error.DisplayError, error.ConnectionClosedError, OSError) as cause:
             raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
         display.set_error_handler(lambda *_: None)  # A grab may lose to another program's.
         self._xkb, self._xtest, self._ledger = Xkb(display), Xtest(display), Ledger(display)
@@ -66,7 +66,6 @@ class X11Keyboard:
         self._hotkeys = {code for hotkey in hotkeys for code in hotkey.keycodes}
         self._listener = Listener(hotkeys, self._keymap.keycodes(SHIFTS), on_input)
         self._listener.start()
-        self._listener.wait()
         display.sync()
 
     def focus(self) -> Target:
@@ -107,8 +106,7 @@ class X11Keyboard:
             self._keymap.all_read()
             self._keymap.restore()
             self._display.close()
-        with contextlib.suppress(error.ConnectionClosedError, OSError, AttributeError):
-            self._listener.stop()
+        self._listener.stop()
 
     def _undo_abandoned_changes(self) -> None:
         """Put back what a killed daemon left changed, unless the user has changed it since."""
