@@ -4,19 +4,31 @@ import socket
 import subprocess
 from pathlib import Path
 
+from tests.rig.portal import is_valid_entry
 from yazses.cli import unit
 
 PACKAGED = Path(__file__).parents[2] / "packaging/yazses.service"
+RELEASED_ENTRY = """[Desktop Entry]
+Type=Application
+Name=YazSes
+Exec="/opt/yazses/bin/python" -P -m yazses start
+NoDisplay=true
+"""
 
 
 def test_install_writes_a_valid_unit_even_with_no_systemd_running(bare):
     folders = {
         name: str(bare.root / f'100% "{name}"') for name in ("XDG_DATA_HOME", "XDG_STATE_HOME")
     }
+    (entries := Path(folders["XDG_DATA_HOME"], "applications")).mkdir(parents=True)
+    (entries / "yazses.desktop").write_text(RELEASED_ENTRY)
     installed = bare.yazses("service", "install", **folders)
     file = bare.root / "config_home/systemd/user/yazses.service"
     link = file.parent / "graphical-session.target.wants" / file.name
     assert (installed.returncode, installed.stdout, link.resolve()) == (0, f"{file}\n", file)
+
+    [entry] = entries.iterdir()
+    assert entry.name == "local.yazses.YazSes.desktop" and is_valid_entry(entry)
 
     command = "systemd-analyze", "verify", "--user", "--man=no", file
     verdict = subprocess.run(command, env=bare.env, capture_output=True, text=True)

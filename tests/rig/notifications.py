@@ -9,6 +9,7 @@ from jeepney.io.blocking import open_dbus_connection
 from tests.rig.processes import Programs, wait_for_server, wait_until
 
 CONFIG = """<busconfig><type>session</type><listen>unix:path={socket}</listen>
+<servicedir>{services}</servicedir>
 <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
 </policy></busconfig>"""
 
@@ -17,7 +18,10 @@ class Notifications(Programs):
     def __init__(self, root, env):
         super().__init__(env, root / "bus.log")
         self._socket, self._config = root / "bus", root / "bus.conf"
-        self._config.write_text(CONFIG.format(socket=self._socket))
+        self.services = root / "services"
+        """The bus starts on demand what this folder describes, and nothing of the machine's."""
+        self.services.mkdir()
+        self._config.write_text(CONFIG.format(socket=self._socket, services=self.services))
         env["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={self._socket}"
         self.shown = []
 

@@ -1,22 +1,7 @@
 """Start the daemon with each graphical login."""
 
-import sys
-from pathlib import Path
-
-from yazses import paths
 from yazses.cli import lifecycle, unit
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say
-
-DESKTOP_ENTRY = """\
-[Desktop Entry]
-Type=Application
-Name=YazSes
-Comment=Offline hold-to-talk dictation
-Icon=audio-input-microphone
-Exec="{python}" -P -m yazses start
-NoDisplay=true
-"""
-"""By it the portal knows our name, which its dialogs show and its permissions are kept under."""
 
 
 def register(verbs: Verbs) -> None:
@@ -28,12 +13,13 @@ def register(verbs: Verbs) -> None:
 def install(arguments: Arguments) -> None:
     """Write a systemd user unit that is tied to the graphical session, and start it."""
     from yazses.config.files import write_text
+    from yazses.desktop.portal import identity
 
     write_text(unit.file(), unit.text(lifecycle.DAEMON_COMMAND, unit.own_folders()))
     unit.link().parent.mkdir(exist_ok=True)
     unit.link().unlink(missing_ok=True)
     unit.link().symlink_to(unit.file())
-    write_text(_desktop_entry(), DESKTOP_ENTRY.format(python=sys.executable))
+    identity.write_entry()
     print(unit.file())
     if not (session := unit.show(unit.SESSION, "ActiveState")):
         say("The unit is written, but no systemd user manager is running to start it.")
@@ -46,14 +32,13 @@ def install(arguments: Arguments) -> None:
 
 def uninstall(arguments: Arguments) -> None:
     """Stop the service and remove its unit."""
+    from yazses.desktop.portal import identity
+
     if running := unit.in_charge():
         unit.systemctl("stop", unit.NAME)
-    for path in (unit.link(), unit.file(), _desktop_entry()):
+    for path in (unit.link(), unit.file()):
         path.unlink(missing_ok=True)
+    identity.remove_entry()
     if running:
         unit.systemctl("daemon-reload")
     say("YazSes no longer starts at login.")
-
-
-def _desktop_entry() -> Path:
-    return paths.models_dir().parents[1] / "applications/yazses.desktop"

@@ -95,8 +95,17 @@ class Fault(Enum):
     NO_DISPLAY = (
         "No desktop: the hotkey and typing are off. Run `yazses start` in your desktop session."
     )
-    NO_HOTKEY_BACKEND = "No hotkey works here; `yazses record` does. `yazses doctor` has the fix."
-    NO_TYPING_BACKEND = "Nothing here can type into a window. `yazses doctor` has the fix."
+    NO_HOTKEY_BACKEND = (
+        "No hotkey works here; `yazses record` does. Answer the desktop's dialog if it shows one; "
+        "otherwise `yazses doctor` has the fix."
+    )
+    NO_SHORTCUT = (
+        "The desktop has given YazSes no key. Choose one in its settings; `yazses doctor` says how."
+    )
+    NO_TYPING_BACKEND = (
+        "Nothing here can type into a window. Answer the desktop's dialog if it shows one; "
+        "otherwise `yazses doctor` has the fix."
+    )
     PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."
     NO_TMUX_PANE = "The tmux pane cannot be reached. Check `injection.tmux_pane`."
     NOT_ON_LAYOUT = "A character cannot be typed on this layout. `yazses last` has the words."
@@ -117,6 +126,7 @@ class Fault(Enum):
     NO_WINDOW = "There was no display to type into. `yazses last` has the words."
     FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
     KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
+    TYPING_STOPPED = "The desktop took the keyboard back. `yazses last --type` types the words."
     TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
     NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
 

@@ -45,6 +45,7 @@ class Coordinator:
         self.listener = Listener(settings.stt, rulebook, self.feedback)
         self.typist = Typist(settings, self.desk, rulebook, self.feedback, lambda: self.holding)
         self.dictations = Dictations(settings, self.listener, self.typist, self.feedback)
+        self.desk.has_words = lambda: any((self.holding, self.dictations.pending, self.typist.busy))
         tasks.start_soon(self.typist.run)
         tasks.start_soon(self.dictations.keep_tidy)
 

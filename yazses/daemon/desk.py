@@ -7,12 +7,12 @@ from typing import TypeVar
 import anyio
 
 from yazses.config.schema import Settings
-from yazses.core.actions import Target
-from yazses.core.faults import Fault
+from yazses.core.actions import LOCK_SCREEN, Target
+from yazses.core.faults import Fault, YazsesError
 from yazses.daemon.feedback import Feedback
 from yazses.daemon.link import Link
 from yazses.desktop import backends
-from yazses.desktop.keyboard import Input, Keyboard, OnInput
+from yazses.desktop.keyboard import Input, Keyboard, OnInput, Paused
 from yazses.desktop.watcher import UserKeys, Watcher
 
 T = TypeVar("T")
@@ -21,6 +21,7 @@ T = TypeVar("T")
 class Desk:
     def __init__(self, settings: Settings, feedback: Feedback, on_input: OnInput) -> None:
         self._settings = settings
+        self._feedback = feedback
         self._on_input = on_input
         self._loop = asyncio.get_running_loop()
         self._user = UserKeys()
@@ -28,21 +29,39 @@ class Desk:
             "keyboard", Fault.NO_TYPING_BACKEND, self._open_keyboard, self._on_keyboard, feedback
         )
         self._watcher: Link[Watcher] = Link(
-            "hotkey", Fault.NO_HOTKEY_BACKEND, self._open_watcher, self._on_watcher, feedback
+            "hotkey",
+            Fault.NO_HOTKEY_BACKEND,
+            self._open_watcher,
+            self._on_watcher,
+            feedback,
+            after_look=self._report_shortcut,
         )
         self._follows_systemd = not backends.has_display()
+        self.has_words: Callable[[], bool] = lambda: True
+        """Whether a dictation is under way. Nothing else may ask for a paused keyboard."""
 
     @property
     def hotkey(self) -> str:
         """The key to hold, which the portal may have let the user choose."""
         if self._settings.hotkey.backend == "none":
             return "none"
-        return self._user.watcher.hotkey if self._user.watcher else self._settings.hotkey.key
+        if watcher := self._user.watcher:
+            return watcher.hotkey or "none"
+        return self._settings.hotkey.key
 
     async def call(self, action: Callable[[Keyboard], T]) -> T:
         return await self._keyboard.call(action)
 
     async def focus(self) -> Target:
+        """Every dictation asks this first, so this is where a paused keyboard comes back."""
+        try:
+            return await self.call(lambda keyboard: keyboard.focus())
+        except Paused:
+            if not self.has_words():
+                raise
+        await self._keyboard.resume()
+        if self._keyboard.paused_by is Fault.SCREEN_LOCKED:
+            return LOCK_SCREEN
         return await self.call(lambda keyboard: keyboard.focus())
 
     async def attach(self, environment: dict[str, str]) -> None:
@@ -87,6 +106,13 @@ class Desk:
         if not watcher:
             self._lose_sight()
         self._share_sight()
+
+    def _report_shortcut(self) -> None:
+        """The user may give or take the portal's key at any time, in the desktop's settings."""
+        if self._user.watcher and not self._user.watcher.hotkey:
+            self._feedback.lacks("shortcut", YazsesError(Fault.NO_SHORTCUT))
+        else:
+            self._feedback.has("shortcut")
 
     def _lose_sight(self) -> None:
         """No release can arrive any more, and the user may type unseen."""

@@ -10,6 +10,7 @@ from anyio import to_thread
 from yazses.changes import Changes
 from yazses.core.faults import Fault, YazsesError
 from yazses.daemon.feedback import Feedback
+from yazses.desktop.keyboard import Paused
 
 log = logging.getLogger(__name__)
 
@@ -38,14 +39,17 @@ class Link(Generic[B]):
         connect: Callable[[], B | None],
         on_change: Callable[[B | None], None],
         feedback: Feedback,
+        after_look: Callable[[], None] = lambda: None,
     ) -> None:
         """`connect` blocks, and returns None while no back end is wanted."""
         self._part, self._lacking, self._feedback = part, lacking, feedback
-        self._connect, self._on_change = connect, on_change
+        self._connect, self._on_change, self._after_look = connect, on_change, after_look
         self._one_call = anyio.CapacityLimiter(1)
         self._changes = Changes()
         self._asked = self._answered = 0
         self._opening_since: float | None = None
+        self.paused_by: Fault | None = None
+        self._resuming = False
         self.backend: B | None = None
 
     @property
@@ -55,6 +59,8 @@ class Link(Generic[B]):
     async def call(self, action: Callable[[B], T]) -> T:
         if not self.backend:  # It is wanted now, so do not sit out the pause.
             await self.check()
+        if self.paused_by:
+            raise Paused(self.paused_by)
         if not (backend := self.backend):
             raise YazsesError(self.fault or Fault.NO_DISPLAY)
         try:
@@ -63,6 +69,11 @@ class Link(Generic[B]):
             raise
         except Exception as error:  # Each back end's library has errors of its own.
             raise YazsesError(Fault.TYPING_FAILED, f"{error!r}.") from error
+
+    async def resume(self) -> None:
+        """Ask again for a back end that the desktop has paused."""
+        self._resuming = True
+        await self.check()
 
     async def check(self) -> None:
         """Have `run` look now. Returns when it has, or is waiting for the user."""
@@ -82,6 +93,7 @@ class Link(Generic[B]):
             while True:
                 asked = self._asked
                 await self._look()
+                self._after_look()
                 self._answered = asked
                 self._changes.announce()
                 in_vain = self.fault not in (None, Fault.NO_DISPLAY)
@@ -96,17 +108,29 @@ class Link(Generic[B]):
         if self.backend:
             try:
                 await self.call(lambda backend: backend.maintain())
+            except Paused as pause:
+                log.info("the desktop has paused the %s until the next dictation", self._part)
+                self.paused_by = pause.fault
+                await self._disconnect()
+                if not self._resuming:  # The dictation that wants it must go on.
+                    self._on_change(None)
             except YazsesError as error:
                 log.warning("lost the %s: %s", self._part, error.detail)
                 await self._disconnect()
                 self._on_change(None)
-        if not self.backend and self.fault is not Fault.PERMISSION_DECLINED:  # No is no.
+        if self._resuming:
+            self._resuming, self.paused_by = False, None
+        unwanted = self.paused_by or self.fault is Fault.PERMISSION_DECLINED  # No is no.
+        if not self.backend and not unwanted:
             await self._open()
 
     async def _open(self) -> None:
         self._opening_since = anyio.current_time()
         try:
             self.backend = await to_thread.run_sync(self._connect, abandon_on_cancel=True)
+        except Paused as pause:
+            self.paused_by = pause.fault
+            self._feedback.has(self._part)
         except YazsesError as error:
             self._feedback.lacks(self._part, error)
         except Exception as error:  # A desktop that dies while we connect.

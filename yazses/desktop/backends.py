@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from yazses.config.schema import Settings
 from yazses.core.faults import Fault, YazsesError
-from yazses.desktop import bus
+from yazses.desktop import bus, current
 from yazses.desktop.kernel.hotkey import EvdevWatcher
 from yazses.desktop.kernel.keyboard import UinputKeyboard
-from yazses.desktop.keyboard import Keyboard, OnInput, hotkeys
+from yazses.desktop.keyboard import Keyboard, OnInput, Paused, hotkeys
 from yazses.desktop.pasting import Pasting
 from yazses.desktop.portal.hotkey import PortalWatcher
 from yazses.desktop.portal.keyboard import PortalKeyboard
@@ -44,8 +44,9 @@ def hotkey_backends(settings: Settings) -> list[str]:
     if (chosen := settings.hotkey.backend) != "auto":
         return [] if chosen == "none" else [chosen]
     on_console = ["evdev"] if typing_backends(settings) in (["tmux"], ["uinput"]) else []
-    # Hyprland's portal grants a shortcut, but gives it no key.
-    portal = [] if os.environ.get("HYPRLAND_INSTANCE_SIGNATURE") else ["portal"]
+    # Hyprland's portal grants a shortcut, but gives it no key. niri borrows GNOME's portal, which
+    # shows its dialog and then fails, as only GNOME Shell can grab a key for it.
+    portal = [] if current.desktop() in ("hyprland", "niri") else ["portal"]
     return _by_display(wayland=["evdev", *portal], neither=on_console)
 
 
@@ -129,6 +130,8 @@ def _first_working(job: str, names: Sequence[str], opening: Callable[[str], T]) 
     for name in names:
         try:
             backend = opening(name)
+        except Paused:
+            raise
         except YazsesError as error:
             # The user's no is not a reason to try another way in.
             if error.fault in (Fault.PERMISSION_DECLINED, Fault.NO_DISPLAY):

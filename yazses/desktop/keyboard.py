@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from yazses.config.schema import Hotkey
 from yazses.core.actions import Stroke, Target
+from yazses.core.faults import YazsesError
 
 
 class Input(Enum):
@@ -45,6 +46,10 @@ class Sent(Struct, frozen=True):
     count: int
     """Exactly this many strokes reached the window."""
     obstacle: Obstacle | None = None
+
+
+class Paused(YazsesError):
+    """The desktop has taken the keyboard away on purpose. Only the next dictation asks for it."""
 
 
 class Keyboard(Protocol):

@@ -7,8 +7,9 @@ import unicodedata
 from evdev import ecodes
 from msgspec import Struct
 
-from yazses.desktop.kernel.keycodes import KEYBOARD_KEYS
-from yazses.desktop.x11.keysyms import ALT_GR
+from yazses.core.actions import Stroke
+from yazses.desktop.kernel.keycodes import KEYBOARD_KEYS, keycode
+from yazses.desktop.x11.keysyms import ALT_GR, keysym
 from yazses.desktop.xkbcommon import Keymap, character_of
 
 WRITING_KEYS = (
@@ -24,6 +25,8 @@ DEAD_KEYS = {  # By keysym: the accent that it adds, and what it gives before a 
 }  # fmt: skip
 COMPOSED = "àèìòùáéíóúýâêîôûãñõäëïöüÿçčěňřšž"
 """Those on which every toolkit's compose table agrees."""
+MOVABLE = ("escape", "backspace", "control", "alt", "super")
+"""Options such as `caps:swapescape` put these on other keys."""
 
 
 class Press(Struct, frozen=True):
@@ -34,14 +37,42 @@ class Press(Struct, frozen=True):
 
 
 Layout = dict[str, tuple[Press, ...]]
-"""By character: one press, or a dead key and another."""
+"""By character: one press, or a dead key and another. By name: a key that has been moved."""
 
 
 @functools.lru_cache(maxsize=4)
 def layouts(source: bytes | str, caps_lock: bool) -> list[Layout]:
     """All that the user can switch between. `source` is as for `Keymap`."""
     with contextlib.closing(Keymap(source)) as keymap:
-        return [_layout(_presses(keymap, index, caps_lock)) for index in range(keymap.layouts)]
+        return [
+            _layout(_presses(keymap, index, caps_lock)) | _moved(keymap, index)
+            for index in range(keymap.layouts)
+        ]
+
+
+def chords(stroke: Stroke, layouts: list[Layout]) -> list[list[int]]:
+    """Key codes to press together. None, unless they make the stroke on every layout."""
+
+    def code_of(name: str) -> int:
+        return layouts[0][name][0].code if name in layouts[0] else keycode(name)
+
+    modifiers = list(map(code_of, stroke.modifiers))
+    if len(stroke.key) > 1:
+        return [[*modifiers, code_of(stroke.key)]]
+    presses = layouts[0].get(stroke.key, ())
+    if any(layout.get(stroke.key) != presses for layout in layouts):
+        return []
+    return [list(dict.fromkeys([*modifiers, *press.held, press.code])) for press in presses]
+
+
+def _moved(keymap: Keymap, index: int) -> Layout:
+    plain = keymap.keysyms(KEYBOARD_KEYS, index, (), caps_lock=False)
+    return {
+        name: (Press(code, (), found),)
+        for name in MOVABLE
+        for code, found in plain.items()
+        if found == keysym(name) != plain[keycode(name)]
+    }
 
 
 def _presses(keymap: Keymap, index: int, caps_lock: bool) -> list[Press]:

@@ -15,6 +15,7 @@ from yazses.desktop.portal.session import Session
 from yazses.desktop.surroundings import Surroundings
 from yazses.desktop.watcher import UserKeys
 
+NO_PERMISSION = "The portal has not given permission."
 BLIND_TO_FOCUS = "The desktop does not tell the focus: words go to whichever window has it."
 BLIND_TO_KEYS = "Other keys are not seen, so nothing is erased, and no held Ctrl is waited for."
 
@@ -22,8 +23,7 @@ BLIND_TO_KEYS = "Other keys are not seen, so nothing is erased, and no held Ctrl
 def hotkey(settings: Settings) -> Finding:
     def attempt(name: str) -> Finding:
         if name == "portal":
-            Session(shortcuts.INTERFACE, Fault.NO_HOTKEY_BACKEND).close()
-            return _as_the_daemon_found(Fault.NO_HOTKEY_BACKEND, f"portal. {BLIND_TO_KEYS}")
+            return _portal_hotkey()
         backends.open_hotkey_backend(settings, _ignore, name).close()
         return Finding("ok", f"{name} sees {settings.hotkey.key}.")
 
@@ -37,7 +37,9 @@ def typing(settings: Settings) -> Finding:
         if name == "portal":
             Surroundings(settings.injection, UserKeys()).close()
             Session(remote_desktop.INTERFACE, Fault.NO_TYPING_BACKEND).close()
-            return _as_the_daemon_found(Fault.NO_TYPING_BACKEND, f"portal. {BLIND_TO_FOCUS}")
+            if _daemon_lacks() & {Fault.NO_TYPING_BACKEND, Fault.PERMISSION_DECLINED}:
+                return Finding("fail", NO_PERMISSION, fixes.ALLOW)
+            return Finding("warn", f"portal. {BLIND_TO_FOCUS}")
         opened = backends.open_typing_backend(settings, _ignore, UserKeys(), name)
         with contextlib.closing(opened) as keyboard:
             keyboard.focus()
@@ -66,13 +68,26 @@ def _first_working(
     return Finding("fail", " ".join(reasons), advise(names))
 
 
-def _as_the_daemon_found(pending: Fault, detail: str) -> Finding:
+def _portal_hotkey() -> Finding:
+    with contextlib.closing(Session(shortcuts.INTERFACE, Fault.NO_HOTKEY_BACKEND)) as session:
+        if reason := session.portal.why_unregistered:
+            return Finding("fail", reason, fixes.NO_ENTRY)
+    lacking = _daemon_lacks()
+    if Fault.NO_SHORTCUT in lacking:
+        return Finding("fail", "The desktop has given YazSes no key.", fixes.for_shortcut())
+    if Fault.NO_HOTKEY_BACKEND in lacking:  # Its dialog is open, or it cannot bind keys at all.
+        fix = f"Answer the desktop's dialog if it shows one. Otherwise:\n{fixes.for_hotkey([])}"
+        return Finding("fail", "The portal has bound no key.", fix)
+    if Fault.PERMISSION_DECLINED in lacking:
+        return Finding("fail", NO_PERMISSION, fixes.ALLOW)
+    return Finding("warn", f"portal. {BLIND_TO_KEYS}")
+
+
+def _daemon_lacks() -> set[Fault]:
     """Only the daemon may ask for the portal's permission, so it alone knows the answer."""
     with contextlib.suppress(YazsesError):
-        missing = {notice.fault for notice in Client().status().missing}
-        if missing & {pending.code, Fault.PERMISSION_DECLINED.code}:
-            return Finding("fail", "The portal has not given permission.", fixes.ALLOW)
-    return Finding("warn", detail)
+        return {Fault.named(notice.fault) for notice in Client().status().missing}
+    return set()
 
 
 def _ignore(_: object) -> None:

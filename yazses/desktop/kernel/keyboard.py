@@ -9,9 +9,9 @@ from evdev import UInput, UInputError, ecodes
 
 from yazses.core.actions import Stroke, Target
 from yazses.core.faults import Fault, YazsesError
-from yazses.desktop.kernel.keycodes import KEYBOARD_KEYS, OUR_KEYBOARD, keycode
+from yazses.desktop.kernel.keycodes import KEYBOARD_KEYS, OUR_KEYBOARD
 from yazses.desktop.keyboard import Sent
-from yazses.desktop.layout import Layout
+from yazses.desktop.layout import Layout, chords
 from yazses.desktop.surroundings import Surroundings
 
 CHUNK = 8
@@ -45,19 +45,19 @@ class UinputKeyboard:
 
     def typable(self, strokes: Sequence[Stroke]) -> list[bool]:
         layouts = self._layouts()
-        return [bool(_chords(stroke, layouts)) for stroke in strokes]
+        return [bool(chords(stroke, layouts)) for stroke in strokes]
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         layouts = self._layouts()
         for count, stroke in enumerate(strokes[:CHUNK]):
-            if not (chords := _chords(stroke, layouts)):
+            if not (taps := chords(stroke, layouts)):
                 return Sent(count)
             time.sleep(max(0, self._next_at - time.monotonic()))
             if obstacle := self._around.obstacle(target):
                 return Sent(count, obstacle)
             # One write: whatever becomes of this process, no key stays down.
-            os.write(self._device.fd, b"".join(map(_events, chords)))
-            self._next_at = time.monotonic() + STROKE_EVERY_S * sum(map(len, chords))
+            os.write(self._device.fd, b"".join(map(_events, taps)))
+            self._next_at = time.monotonic() + STROKE_EVERY_S * sum(map(len, taps))
         return Sent(len(strokes[:CHUNK]))
 
     def maintain(self) -> None:
@@ -69,17 +69,6 @@ class UinputKeyboard:
 
     def _layouts(self) -> list[Layout]:
         return self._around.layouts(caps_lock=self._around.user.caps_lock())
-
-
-def _chords(stroke: Stroke, layouts: list[Layout]) -> list[list[int]]:
-    """Nothing, unless these keys make the character on whichever layout is active."""
-    modifiers = [keycode(name) for name in stroke.modifiers]
-    if len(stroke.key) > 1:
-        return [[*modifiers, keycode(stroke.key)]]
-    presses = layouts[0].get(stroke.key, ())
-    if any(layout.get(stroke.key) != presses for layout in layouts):
-        return []
-    return [list(dict.fromkeys([*modifiers, *press.held, press.code])) for press in presses]
 
 
 def _events(chord: list[int]) -> bytes:

@@ -1,6 +1,7 @@
 """Type through the RemoteDesktop portal. The user is asked once; its token stands in after that."""
 
 import contextlib
+import logging
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,13 +10,16 @@ from jeepney import DBusErrorResponse
 
 from yazses import paths
 from yazses.config.files import read_text, write_text
-from yazses.core.actions import Stroke, Target
+from yazses.core.actions import LOCK_SCREEN, Stroke, Target
 from yazses.core.faults import Fault, YazsesError
-from yazses.desktop.keyboard import Sent
-from yazses.desktop.layout import Layout
+from yazses.desktop.keyboard import Paused, Sent
+from yazses.desktop.layout import Layout, chords
+from yazses.desktop.portal import plasma
 from yazses.desktop.portal.session import Options, Session
 from yazses.desktop.surroundings import Surroundings
 from yazses.desktop.x11.keysyms import keysym
+
+log = logging.getLogger(__name__)
 
 INTERFACE = "RemoteDesktop"
 KEYBOARD = 1
@@ -34,39 +38,43 @@ class PortalKeyboard:
 
     def __init__(self, around: Surroundings) -> None:
         """Returns once the user has answered the desktop's dialog, if it shows one."""
+        self._around = around
         self._session = Session(INTERFACE, Fault.NO_TYPING_BACKEND)
         try:
             self._start()
+            # Given keysyms, Plasma 6.7 puts Shift on the wrong letters. GNOME finds their keys on
+            # whichever layout is active, so that less has to be pasted there.
+            self._by_code = plasma.is_running(self._session.portal)
         except BaseException:
             self._session.close()
             raise
-        self._around = around
         self.sees_focus = around.sees_focus
 
     def focus(self) -> Target:
+        self._check()
         return self._around.focus()
 
     def typable(self, strokes: Sequence[Stroke]) -> list[bool]:
         layouts, caps_lock = self._around.layouts(caps_lock=False), self._around.user.caps_lock()
         return [
-            bool(_keysyms(stroke, layouts)) and not (caps_lock and _has_case(stroke))
+            bool(self._chords(stroke, layouts)) and not (caps_lock and _has_case(stroke))
             for stroke in strokes
         ]
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         layouts = self._around.layouts(caps_lock=False)
         for count, stroke in enumerate(strokes[:CHUNK]):
-            if not (keysyms := _keysyms(stroke, layouts)):
+            if not (taps := self._chords(stroke, layouts)):
                 return Sent(count)
             if obstacle := self._around.obstacle(target):
                 return Sent(count, obstacle)
-            for each in keysyms:
-                self._tap([*map(keysym, stroke.modifiers), each])
+            for chord in taps:
+                self._tap(chord)
             time.sleep(STROKE_EVERY_S)
         return Sent(len(strokes[:CHUNK]))
 
     def maintain(self) -> None:
-        self._session.check()
+        self._check()
         self._around.maintain()
 
     def close(self) -> None:
@@ -74,22 +82,40 @@ class PortalKeyboard:
         self._around.close()
 
     def _start(self) -> None:
+        self._create()
         options: Options = {"types": ("u", KEYBOARD)}
         if self._session.version >= 2:
             options["persist_mode"] = "u", UNTIL_REVOKED
-            if token := read_text(token_file()):
+            if token := _stored_token():
                 options["restore_token"] = "s", token
-        self._session.create()
-        try:
-            self._session.ask("SelectDevices", "a{sv}", options)
-        except DBusErrorResponse:  # A damaged token would be refused for ever.
-            token_file().unlink(missing_ok=True)
-            raise
-        granted = self._session.ask("Start", "sa{sv}", "", {})
+        selected = self._session.ask("SelectDevices", "a{sv}", options)
+        # The portal ignores a token that it does not know, but refuses one of the wrong form.
+        if selected.refusal and options.pop("restore_token", None):
+            selected = self._session.ask("SelectDevices", "a{sv}", options)
+        selected.granted()
+        granted = self._session.ask("Start", "sa{sv}", "", {}).granted()
         if not granted.get("devices", 0) & KEYBOARD:
             raise YazsesError(Fault.PERMISSION_DECLINED)
-        if token := granted.get("restore_token", ""):  # Each works only once.
-            write_text(token_file(), token)
+        _store_token(granted.get("restore_token", ""))  # Each works only once.
+
+    def _create(self) -> None:
+        try:
+            self._session.create()
+        except YazsesError as error:
+            if self._around.focus() == LOCK_SCREEN:  # GNOME allows no session until the unlock.
+                raise Paused(Fault.SCREEN_LOCKED) from error
+            raise
+
+    def _check(self) -> None:
+        """GNOME closes the session when it locks the screen, and any desktop on the user's word."""
+        if self._session.closed_by_desktop:
+            raise Paused(Fault.TYPING_STOPPED)
+        self._session.check()
+
+    def _chords(self, stroke: Stroke, layouts: list[Layout]) -> list[list[int]]:
+        if self._by_code:
+            return chords(stroke, layouts)
+        return [[*map(keysym, stroke.modifiers), each] for each in _keysyms(stroke, layouts)]
 
     def _tap(self, chord: list[int]) -> None:
         with contextlib.ExitStack() as releases:
@@ -97,12 +123,33 @@ class PortalKeyboard:
                 releases.callback(self._move, each, 0)
                 self._move(each, 1)
 
-    def _move(self, keysym: int, down: int) -> None:
-        self._session.call("NotifyKeyboardKeysym", "a{sv}iu", {}, keysym, down)
+    def _move(self, key: int, down: int) -> None:
+        method = "NotifyKeyboardKeycode" if self._by_code else "NotifyKeyboardKeysym"
+        try:
+            self._session.call(method, "a{sv}iu", {}, key, down)
+        except DBusErrorResponse:
+            self._check()
+            raise
+
+
+def _stored_token() -> str:
+    with contextlib.suppress(YazsesError):  # A damaged file only means that the user is asked.
+        return read_text(token_file()).strip()
+    return ""
+
+
+def _store_token(token: str) -> None:
+    try:
+        if token:
+            write_text(token_file(), token)
+        else:
+            token_file().unlink(missing_ok=True)
+    except OSError as error:  # To fail here would bring the dialog back at once.
+        log.warning("%s cannot be written: %s", token_file(), error.strerror)
 
 
 def _has_case(stroke: Stroke) -> bool:
-    """GNOME picks the key as if Caps Lock were off."""
+    """The key is picked as if Caps Lock were off."""
     return len(stroke.key) == 1 and stroke.key != stroke.key.swapcase() and not stroke.modifiers
 
 
