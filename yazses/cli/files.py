@@ -64,6 +64,7 @@ def transcribe(arguments: Arguments) -> int:
         if not is_batch:
             with job_client.about(name):  # Before a model is fetched for it.
                 open_regular(Path(paths[0])).close()
+        named_by = "--model" if arguments.model else "stt.model"
         call = Transcribe(
             paths=[portable(Path(path)) for path in paths],
             format=arguments.format or next(by_name, "json" if arguments.word_times else "text"),
@@ -71,7 +72,7 @@ def transcribe(arguments: Arguments) -> int:
             output=portable(Path(output)) + "/" * output.endswith("/") if output else "",
             to_files=is_batch,
             replace=arguments.force,
-            model=str(models.ensure(arguments.model or stt.model).absolute()),
+            model=str(models.ensure(arguments.model or stt.model, named_by).absolute()),
             language=language or None,
             expected=stt.language,
             diarize=arguments.diarize,

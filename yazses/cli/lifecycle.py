@@ -160,7 +160,10 @@ def _prepare(*, quietly: bool = False) -> None:
     from yazses.config.reader import load_settings
     from yazses.speech import models
 
-    models.ensure((load_settings(lambda _: None) if quietly else settings()).stt.model)
+    stt = (load_settings(lambda _: None) if quietly else settings()).stt
+    models.ensure(stt.model)
+    if stt.reviser:
+        models.ensure(stt.reviser, "stt.reviser")
 
 
 def _launch() -> None:
