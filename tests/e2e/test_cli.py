@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from tests.rig.speech import spoken
 from yazses.cli.main import build_parser
 from yazses.config.files import MAX_BYTES
 
@@ -79,6 +80,11 @@ def test_the_vocabulary_cannot_grow_past_its_limit_and_can_be_brought_back(bare,
     assert "still over 1 MiB" in bare.yazses("vocab", "remove", "One").stderr
     assert bare.yazses("vocab", "remove", "Two").stderr == ""
     assert bare.yazses("vocab", "list").stdout == "Kept\n"
+
+
+def test_a_wrong_model_flag_is_not_blamed_on_the_setting(bare):
+    refused = bare.yazses("transcribe", "--model", "smal", spoken("Hello."))
+    assert "--model cannot be 'smal'" in refused.stderr
 
 
 def test_a_wrong_reviser_is_not_blamed_on_the_model(bare):

@@ -76,7 +76,7 @@ def test_uv_tool_install(bare, repository, release, tmp_path, source, version, d
         "newest": ["--upgrade"],
     }[dependencies]
     options = "--quiet", "--python", python(version), *resolution
-    env = os.environ | places | {"PATH": bare_path(tmp_path / "path", "git")}
+    env = os.environ | places | {"PATH": bare_path(tmp_path / "path", "git", "sed")}
     run(BIN / "uv", "tool", "install", *options, f"yazses[voice] @ {package}", env=env)
 
     [installed] = tmp_path.glob("tools/yazses/lib/*/site-packages/yazses")

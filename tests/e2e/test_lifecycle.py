@@ -50,6 +50,7 @@ def test_start_restart_and_stop(own):
         second = own.yazses("daemon")
         assert (second.returncode, "already running" in second.stderr) == (1, True)
         assert own.yazses("restart", YAZSES_HOTKEY_KEY="banana").returncode == 1
+        assert own.yazses("restart", YAZSES_STT_REVISER="banana").returncode == 1
         assert own.client.status().pid == first["pid"]
 
         assert own.yazses("restart").returncode == 0

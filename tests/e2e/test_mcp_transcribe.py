@@ -11,14 +11,13 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pytest
-from faster_whisper import decode_audio
 from mcp.types import ElicitResult
 
 from tests.rig import speech
 from tests.rig.bridge import Bridge, official_client, refusal
 from tests.rig.desktop import BIN
 from tests.rig.processes import wait_until
-from tests.rig.sound import write_wav
+from tests.rig.sound import read_audio, write_wav
 from tests.rig.speech import spoken, words
 from yazses import paths, tools
 from yazses.client import Client
@@ -192,7 +191,7 @@ def test_a_playlist_opens_no_other_file_and_no_socket(desk, path):
 
 
 def test_a_long_call_reports_progress_blocks_nothing_and_can_be_cancelled(desk, path):
-    long = write_wav(desk.root / "long.wav", np.tile(decode_audio(path), 300), 16_000)
+    long = write_wav(desk.root / "long.wav", np.tile(read_audio(path), 300), 16_000)
     bridge = Bridge(desk)
     through_the_gate(bridge, path=path)
     params = {"name": "transcribe", "arguments": {"path": str(long)}, "_meta": {"progressToken": 1}}

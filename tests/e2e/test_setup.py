@@ -87,8 +87,15 @@ def list_for_uv(folder, archive):
     entry = {
         "name": "cpython",
         "arch": {"family": platform.machine(), "variant": None},
-        **{"os": "linux", "libc": "gnu", "major": 3, "minor": 14, "patch": 0, "prerelease": ""},
-        **{"url": archive.as_uri(), "sha256": None, "variant": None},
+        "os": "linux",
+        "libc": "gnu",
+        "major": 3,
+        "minor": 14,
+        "patch": 0,
+        "prerelease": "",
+        "url": archive.as_uri(),
+        "sha256": None,
+        "variant": None,
     }
     (path := folder / "pythons.json").write_text(json.dumps({"ours": entry}))
     return str(path)
