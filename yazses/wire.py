@@ -1,4 +1,4 @@
-"""The socket's messages: JSON-RPC 2.0, one a line. `design/socket-protocol.md` is the reference.
+"""The socket's messages: JSON-RPC 2.0, one a line. See `design/internals/socket-protocol.md`.
 
 A request's parameters are a `Call`, whose class names the method. Fields are only ever added.
 """

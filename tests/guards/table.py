@@ -1,4 +1,4 @@
-"""For each row of `design/threat-model.md`: edits that remove a guard, and who must notice."""
+"""For each row of the threat model: edits that remove a guard, and who must notice."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -147,7 +147,7 @@ GUARDS = [
           "test_a_call_that_waits_holds_up_no_other"),
     Guard("G10", "bridge/server.py", "call.cancel()", "pass",
           "test_a_cancellation_reaches_its_call"),
-    Guard("G11", "design/privacy.md", "| MCP replies |", "| Other |",
+    Guard("G11", "design/manual/privacy.md", "| MCP replies |", "| Other |",
           "test_the_inventory_counts_mcp_replies"),
     Guard("W2", FILE_TOOLS, "job.plan.private or ", "", PRIVATE_JOB),
     Guard("W2", FILE_TOOLS, "job.plan.private or self._settings.privacy_mode", "job.plan.private",

@@ -6,7 +6,7 @@ import pytest
 
 from tests.guards.table import GUARDS, ROOT
 
-LINES = (ROOT / "design/threat-model.md").read_text().splitlines()
+LINES = (ROOT / "design/internals/threat-model.md").read_text().splitlines()
 ROWS = {row: line for line in LINES if "| " in line for row in line[2:].split(" |")[0].split(", ")}
 
 

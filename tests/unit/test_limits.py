@@ -1,4 +1,4 @@
-"""`design/limits.md` is true of the code."""
+"""`design/manual/limits.md` is true of the code."""
 
 import importlib
 import json
@@ -11,7 +11,7 @@ import pytest
 from yazses.core import nesting
 from yazses.core.vocabulary import Vocabulary
 
-PAGE = (Path(__file__).parents[2] / "design/limits.md").read_text()
+PAGE = (Path(__file__).parents[2] / "design/manual/limits.md").read_text()
 ROWS = [line.strip("| ").split(" | ") for line in PAGE.splitlines() if line.startswith("| ")][1:]
 UNITS = {"MiB": 1 << 20, "GiB": 1 << 30}
 

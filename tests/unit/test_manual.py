@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("design/*.md"), *ROOT.glob("packaging/**/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("design/*/*.md"), *ROOT.glob("packaging/**/*.md")]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -16,10 +16,12 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_threat_model_names_real_tests():
-    named = set(re.findall(r"`(test_\w+)`", (ROOT / "design/threat-model.md").read_text()))
+    named = set(
+        re.findall(r"`(test_\w+)`", (ROOT / "design/internals/threat-model.md").read_text())
+    )
     source = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
     assert named and named <= set(re.findall(r"def (test_\w+)", source))
 
 
 def test_the_inventory_counts_mcp_replies():
-    assert "| MCP replies |" in (ROOT / "design/privacy.md").read_text()
+    assert "| MCP replies |" in (ROOT / "design/manual/privacy.md").read_text()

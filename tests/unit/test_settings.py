@@ -164,5 +164,5 @@ def test_setting_a_wrong_value_changes_nothing(home):
 
 
 def test_the_manual_lists_every_setting():
-    manual = (Path(__file__).parents[2] / "design/settings.md").read_text()
+    manual = (Path(__file__).parents[2] / "design/manual/settings.md").read_text()
     assert set(re.findall(r"^\| `(\w+\.[\w.*]+)`", manual, re.MULTILINE)) == set(ANNOTATIONS)

@@ -1,4 +1,4 @@
-"""Every setting with its default and allowed values. `design/settings.md` explains each."""
+"""Every setting with its default and allowed values. `design/manual/settings.md` explains each."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""The socket's messages about jobs. `design/socket-protocol.md` is the reference."""
+"""The socket's messages about jobs. `design/internals/socket-protocol.md` is the reference."""
 
 import os
 from pathlib import Path
