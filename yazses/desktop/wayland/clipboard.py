@@ -40,7 +40,7 @@ class WaylandClipboard:
             if event.opcode == SEND:
                 arguments = offer, event.text(), event.fd()
                 threading.Thread(target=_serve, args=arguments, daemon=True).start()
-            else:
+            elif not offer.replaced:  # KWin says so twice, and to destroy it twice is fatal.
                 offer.replaced = True
                 self._wayland.send(request(source, DESTROY))
 
