@@ -92,11 +92,12 @@ install_packages() {
     return 1
 }
 
-# These low-level commands refuse to remove a package that another program has come to need.
-remove_packages() {
+# Removes one package. These low-level commands refuse if another package has come to need it.
+remove_package() {
     case $(package_manager) in
-    apt-get) as_root dpkg --remove "$@" ;;
-    pacman) as_root pacman -R --noconfirm "$@" ;;
-    *) as_root rpm -e "$@" ;;
-    esac
+    # A refusal by dpkg itself would leave the package marked for removal.
+    apt-get) as_root dpkg --simulate --remove "$1" && as_root dpkg --remove "$1" ;;
+    pacman) as_root pacman -R --noconfirm "$1" ;;
+    *) as_root rpm -e "$1" ;;
+    esac >/dev/null 2>&1
 }

@@ -14,7 +14,8 @@ for option in "$@"; do
         echo "usage: $0 [--yes] [--voice]" >&2
         echo "  --yes    install system packages without asking" >&2
         echo "  --voice  add the voice, so that agents can ask questions aloud" >&2
-        exit 2
+        [ "$option" = --help ] || exit 2
+        exit
         ;;
     esac
 done
@@ -39,6 +40,7 @@ for program in .venv/bin/yazses*; do
 done
 [[ ":$PATH:" == *":$bin:"* ]] || echo "To run yazses by name: export PATH=\"$bin:\$PATH\"" >&2
 
-echo "Transcribing a synthesised sample:" >&2
+echo "Fetching the speech model (290 MB) if it is missing, and transcribing a sample:" >&2
 .venv/bin/yazses transcribe yazses/speech/sample.ogg
+[ "$project" = . ] || echo "The voice (326 MB) is fetched when first used: yazses say hello" >&2
 .venv/bin/yazses restart

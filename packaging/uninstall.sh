@@ -11,7 +11,8 @@ case "$*" in
 *)
     echo "usage: $0 [--purge]" >&2
     echo "  --purge  also remove settings, models, transcripts and system packages, unasked" >&2
-    exit 2
+    [ "$*" = --help ] || exit 2
+    exit
     ;;
 esac
 
@@ -64,7 +65,9 @@ while read -r package; do
 done < <(sort -u "$PACKAGE_RECORD" 2>/dev/null)
 if [ ${#packages[@]} -gt 0 ]; then
     if [ -n "$purge" ] || agrees "Remove the system packages that it added: ${packages[*]}?" n; then
-        remove_packages "${packages[@]}" || echo "Those that other programs need were kept." >&2
+        for package in "${packages[@]}"; do
+            remove_package "$package" || echo "Kept $package, which could not be removed." >&2
+        done
     fi
 fi
 

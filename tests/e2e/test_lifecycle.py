@@ -167,6 +167,13 @@ def test_a_stale_socket_heals_and_nothing_uses_the_network(own):
         assert words(own.start_daemon().dictate(SAID)) == words(SAID)
         assert psutil.Process(own.daemon.pid).net_connections("inet") == []
         assert not select.select([hub], [], [], 0)[0]
+    assert not list(own.root.rglob(".onnxruntime"))  # Its telemetry would keep a queue there.
+
+
+def test_a_runtime_folder_that_cannot_be_made_is_named(bare):
+    (blocked := bare.root / "a file").touch()
+    refused = bare.yazses("start", XDG_RUNTIME_DIR=str(blocked))
+    assert (refused.returncode, f"{blocked}/yazses cannot be made" in refused.stderr) == (1, True)
 
 
 def test_sigterm_types_what_was_said_first(own):

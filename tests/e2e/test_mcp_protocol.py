@@ -139,7 +139,8 @@ def test_it_imports_only_the_client_side(bare):
     code = "import sys, yazses.bridge.stdio; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
     ours = {name.split(".")[1] for name in modules if name.startswith("yazses.")}
-    assert ours <= {"bridge", "client", "config", "core", "paths", "results", "tools", "wire"}
+    client = {"client", "lock", "paths", "wire"}
+    assert ours <= {"bridge", "config", "core", "results", "tools", *client}
 
 
 def test_mcp_server_is_the_same_bridge(bare):

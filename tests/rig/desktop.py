@@ -18,7 +18,7 @@ from yazses.client import Client, YazsesError
 
 BIN = Path(sys.executable).parent
 FOREIGN = (
-    *("PULSE_", "PIPEWIRE_", "ALSA_", "XDG_", "YAZSES_"),
+    *("PULSE_", "PIPEWIRE_", "ALSA_", "ORT_", "XDG_", "YAZSES_"),
     *("DISPLAY", "WAYLAND_", "DBUS_", "XAUTHORITY"),
 )
 HOTKEY = "Control_R"

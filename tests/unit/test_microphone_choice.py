@@ -30,7 +30,7 @@ def test_a_name_or_a_part_of_it_chooses(device, meant):
 
 
 def test_the_speakers_never_stand_in_for_a_microphone():
-    assert choose([MONITOR, BUILT_IN], "") == BUILT_IN
+    assert choose([MONITOR, HEADSET, BUILT_IN], "") == choose([BUILT_IN, HEADSET], "") == BUILT_IN
     assert choose([MONITOR], "") is None
     assert choose([MONITOR], "USB Headset") is None
 

@@ -170,6 +170,12 @@ def _launch() -> None:
     import subprocess
 
     _prepare()
+    for folder in (paths.runtime_dir(), paths.state_dir()):  # Without them there will be no log.
+        try:
+            paths.make_private(folder)
+        except OSError as error:
+            detail = f"{folder} cannot be made: {error.strerror}."
+            raise YazsesError(Fault.UNSAFE_FOLDER, detail) from error
     process = subprocess.Popen(
         DAEMON_COMMAND,
         stdin=subprocess.DEVNULL,

@@ -39,7 +39,7 @@ class Fault(Enum):
 
     # Models and files
     UNKNOWN_MODEL = "Use a name from `yazses models list`, a Whisper model's hub id, or its folder."
-    DOWNLOAD_FAILED = "The model could not be downloaded. Check the network and disk, and retry."
+    DOWNLOAD_FAILED = "The model could not be downloaded. Check the network, and retry: it resumes."
     BAD_MODEL = "The model cannot be loaded. `yazses models verify` checks it; or pick another."
     MODEL_DAMAGED = "Fetch it again: `yazses models remove`, then `yazses models download`."
     NOT_INSTALLED = "No installed model has that name. List the models, and download one if needed."
@@ -112,8 +112,8 @@ class Fault(Enum):
     NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config set hotkey.key`."
     NO_PORTAUDIO = "No sound server answers, and PortAudio is missing. `yazses doctor` has the fix."
     NO_MICROPHONE = (
-        "No microphone. Plug one in, start the sound server, or set `audio.device` to a name from "
-        "`yazses microphones`."
+        "No microphone, or not the one that `audio.device` names. Plug it in, or start the sound "
+        "server. `yazses microphones` lists them."
     )
     NO_SPEAKER = "No speaker works. Plug one in or start the sound server."
     MICROPHONE_LOST = "The microphone stopped. What it heard is kept; check it and speak again."
@@ -122,7 +122,9 @@ class Fault(Enum):
     HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
     DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
-    SCREEN_LOCKED = "The screen was locked, so nothing was typed. `yazses last` has the words."
+    SCREEN_LOCKED = (
+        "The screen was locked, or no window had the keyboard. `yazses last` has the words."
+    )
     NO_WINDOW = "There was no display to type into. `yazses last` has the words."
     FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
     KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
@@ -137,7 +139,7 @@ class Fault(Enum):
     )
     ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
     NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."
-    BAD_WORDS_FILE = "A grammar or the vocabulary has a bad line. `yazses commands` names it."
+    BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."
     SEND_TO_IS_OFF = "Send-to is off. Turn it on with `yazses config set sendto.enabled true`."
     TOO_LONG_TO_SEND = "Too long to send: the limit is 14,000 characters, and 32,000 once encoded."
     CANNOT_OPEN = "The link did not open. Install xdg-utils and the agent's desktop application."

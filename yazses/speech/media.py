@@ -40,8 +40,9 @@ class Media:
         self._file = file
         with self._opened() as container:
             track = container.streams.audio[0]
-            self.container, self.codec = container.format.name, track.codec_context.name
-            self.sample_rate, self.channels = track.sample_rate, track.channels
+            codec = track.codec_context
+            self.container, self.codec = container.format.name, codec.name
+            self.sample_rate, self.channels = codec.sample_rate, codec.channels
             self.has_video = any(
                 not stream.disposition & av.stream.Disposition.attached_pic
                 for stream in container.streams.video

@@ -34,7 +34,7 @@ def find_microphone(device: str) -> tuple[SoundSystem, Source]:
             cards = [each for each in portaudio.sources() if each.id not in DEFAULT_NAMES]
             if source := choose(cards, device):
                 return portaudio, source
-    detail = f"None is called {device!r}." if device else ""
+    detail = f"No microphone called {device!r} is plugged in." if device else ""
     raise YazsesError(Fault.NO_MICROPHONE, detail)
 
 
@@ -42,7 +42,7 @@ def choose(sources: list[Source], device: str) -> Source | None:
     """A server with no microphone makes a monitor its default, so only a full name picks one."""
     microphones = [each for each in sources if not each.is_monitor]
     if not device:
-        return max(microphones, key=lambda each: each.is_default, default=None)
+        return min(microphones, key=lambda each: (not each.is_default, each.id), default=None)
     wanted = _words(device)
     found = (
         [each for each in sources if device == each.id]

@@ -3,11 +3,12 @@
 The keyboard has a keymap and modifiers of its own, so the user's layout does not matter.
 """
 
-import os
+import tempfile
 import time
 from collections.abc import Sequence
 from itertools import takewhile
 
+from yazses import paths
 from yazses.core.actions import Stroke, Target
 from yazses.core.faults import Fault, YazsesError
 from yazses.desktop.keyboard import Obstacle, Sent
@@ -79,6 +80,8 @@ class WlrootsKeyboard:
         return request(self._keyboard, MODIFIERS, mask, 0, 0, 0)
 
     def _send_keymap(self) -> None:
-        with os.fdopen(os.memfd_create("keymap"), "wb", buffering=0) as file:
+        # Portable builds of Python lack `os.memfd_create`. This folder is in memory as well.
+        folder = paths.make_private(paths.runtime_dir())
+        with tempfile.TemporaryFile(buffering=0, dir=folder) as file:
             size = file.write(self._keymap.text())
             self._wayland.send(request(self._keyboard, KEYMAP, XKB_FORMAT, size), [file.fileno()])
