@@ -154,7 +154,7 @@ def test_erasing_refuses_after_the_user_typed(desk):
 def test_edits_to_the_grammar_and_vocabulary_apply_without_a_restart(desk):
     (desk.config_dir / "grammars/mine.txt").write_text("broken\ngood morning -> text: Moin\n")
     assert desk.dictate("Good morning.") == "Moin"
-    desk.notifications.wait_for("bad line")
+    desk.notifications.wait_for("not read in full")
     listing = desk.yazses("commands")
     assert "good morning -> text: Moin" in listing.stdout and "mine.txt:1:" in listing.stderr
     (desk.config_dir / "grammars/mine.txt").unlink()
