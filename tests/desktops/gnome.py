@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import subprocess
 
 from evdev import ecodes
 from jeepney import DBusErrorResponse
@@ -74,7 +75,8 @@ class Gnome(System):
 
     def pasted(self, *_):
         """wl-paste would have to take the focus."""
-        return self.run("xclip", "-selection", "clipboard", "-out").encode()
+        command = "xclip", "-selection", "clipboard", "-out"
+        return subprocess.run(command, env=self.env, capture_output=True).stdout
 
     def _has_started(self):
         with contextlib.suppress(DBusErrorResponse, AssertionError):
