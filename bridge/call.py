@@ -8,7 +8,7 @@ import msgspec
 
 from yazses import tools, wire
 from yazses.client import Connection
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 from yazses.results import Result
 
 from . import results

@@ -8,7 +8,7 @@ import msgspec
 from yazses import __version__, tools, wire
 from yazses.client import Connection
 from yazses.config.schema import Mcp
-from yazses.core.faults import YazsesError
+from yazses.faults import YazsesError
 from yazses.results import Result
 
 from .protocol import Json

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
-from yazses.core.faults import YazsesError
+from yazses.faults import YazsesError
 from yazses.results import Result
 
 from .protocol import Json

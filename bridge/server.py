@@ -9,8 +9,8 @@ from itertools import count
 import msgspec
 from msgspec import UNSET
 
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.nesting import shallow
+from yazses.faults import Fault, YazsesError
+from yazses.nesting import shallow
 
 from . import listing, protocol, results
 from .call import Call

@@ -41,6 +41,6 @@ done
 [[ ":$PATH:" == *":$bin:"* ]] || echo "To run yazses by name: export PATH=\"$bin:\$PATH\"" >&2
 
 echo "Fetching the speech model (290 MB) if it is missing, and transcribing a sample:" >&2
-.venv/bin/yazses transcribe yazses/speech/sample.ogg
+.venv/bin/yazses transcribe yazses/audio/sample.ogg
 [ "$project" = . ] || echo "The voice (326 MB) is fetched when first used: yazses say hello" >&2
 .venv/bin/yazses restart

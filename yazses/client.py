@@ -8,16 +8,14 @@
 import contextlib
 import os
 import socket
-import struct
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from yazses import lock, paths, wire
-from yazses.core.faults import Fault, YazsesError
+from yazses import paths, system, wire
+from yazses.faults import Fault, YazsesError
 from yazses.wire import Answer, Dictation, Status
 
 __all__ = ["Answer", "Client", "Dictation", "Status", "YazsesError"]
@@ -25,8 +23,6 @@ __all__ = ["Answer", "Client", "Dictation", "Status", "YazsesError"]
 T = TypeVar("T")
 
 QUICK_CALL_S = 10
-REPAIR_PATIENCE_S = 5 * lock.REPAIR_EVERY_S
-RETRY_S = 0.05
 
 
 class Client:
@@ -79,11 +75,11 @@ class Connection:
     """Internal: one connection. Closing it cancels its call in the daemon."""
 
     def __init__(self, path: Path | None = None, timeout_s: float | None = None) -> None:
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket = system.ipc.new_socket()
         self._socket.settimeout(timeout_s)
         try:
-            self._connect(path or paths.find_socket())
-            if peer_uid(self._socket) != os.getuid():
+            system.ipc.connect(self._socket, path or paths.find_socket())
+            if peer_uid(self._socket) != system.ipc.own_uid():
                 raise PermissionError("the socket belongs to another user")
         except OSError as error:
             self._socket.close()
@@ -129,22 +125,9 @@ class Connection:
             raise YazsesError(Fault.CONNECTION_LOST) from error
         raise YazsesError(Fault.CONNECTION_LOST)
 
-    def _connect(self, path: Path) -> None:
-        """A daemon that runs without a socket is starting, or is about to make it again."""
-        deadline = time.monotonic() + REPAIR_PATIENCE_S
-        while True:
-            try:
-                return self._socket.connect(str(path))
-            except (FileNotFoundError, ConnectionRefusedError):
-                if time.monotonic() > deadline or not lock.holders(path.parent):
-                    raise
-            time.sleep(RETRY_S)
-
 
 def peer_uid(connection: socket.socket) -> int:
-    credentials = struct.Struct("iII")
-    option = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, credentials.size)
-    return int(credentials.unpack(option)[1])
+    return system.ipc.peer_uid(connection)
 
 
 def _raised(error: wire.Error) -> YazsesError:

@@ -5,7 +5,10 @@ import os
 import stat
 from pathlib import Path
 
-from yazses.core.faults import Fault, YazsesError
+import platformdirs
+
+from yazses import system
+from yazses.faults import Fault, YazsesError
 
 
 def config_file() -> Path:
@@ -13,7 +16,7 @@ def config_file() -> Path:
 
 
 def config_dir() -> Path:
-    return _base("XDG_CONFIG_HOME", ".config")
+    return platformdirs.user_config_path("yazses")
 
 
 def vocabulary_file() -> Path:
@@ -25,7 +28,7 @@ def grammars_dir() -> Path:
 
 
 def state_dir() -> Path:
-    return _base("XDG_STATE_HOME", ".local/state")
+    return platformdirs.user_state_path("yazses")
 
 
 def log_file() -> Path:
@@ -41,7 +44,7 @@ def transcripts_dir() -> Path:
 
 
 def models_dir() -> Path:
-    return _base("XDG_DATA_HOME", ".local/share") / "models"
+    return platformdirs.user_data_path("yazses") / "models"
 
 
 def socket_file() -> Path:
@@ -57,7 +60,7 @@ def find_socket() -> Path:
 
 def put_up_signpost() -> None:
     """Link to a socket that is not in the usual place, from where `HOME` alone leads."""
-    if runtime_dir() != _usual_runtime_dir():
+    if runtime_dir() != system.files.usual_runtime_dir():
         with contextlib.suppress(OSError):  # A read-only home is no reason not to start.
             _signpost().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             _signpost().unlink(missing_ok=True)
@@ -65,31 +68,23 @@ def put_up_signpost() -> None:
 
 
 def runtime_dir() -> Path:
+    """Not platformdirs' own, whose fall-back differs from where released clients look."""
     named = _absolute("XDG_RUNTIME_DIR")
-    return named / "yazses" if named else _usual_runtime_dir()
+    return named / "yazses" if named else system.files.usual_runtime_dir()
 
 
 def make_private(folder: Path) -> Path:
     """Create `folder` with mode 0700, or tighten it; refuse a link or another user's folder."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     found = folder.lstat()
-    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.getuid():
+    if not stat.S_ISDIR(found.st_mode) or not system.files.is_ours(found):
         raise YazsesError(Fault.UNSAFE_FOLDER, f"{folder} is a link or belongs to another user.")
     folder.chmod(0o700)
     return folder
 
 
-def _usual_runtime_dir() -> Path:
-    usual = Path(f"/run/user/{os.getuid()}")
-    return usual / "yazses" if usual.is_dir() else Path(f"/tmp/yazses-{os.getuid()}")
-
-
 def _signpost() -> Path:
     return Path.home() / ".local/state/yazses/daemon.sock"
-
-
-def _base(variable: str, under_home: str) -> Path:
-    return (_absolute(variable) or Path.home() / under_home) / "yazses"
 
 
 def _absolute(variable: str) -> Path | None:

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from yazses.config.schema import Language, Mcp
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.transcript.terms import Format, Speakers
+from yazses.faults import Fault, YazsesError
+from yazses.results import Format, Speakers
 from yazses.wire import DEFAULT_ANSWER_S, LONGEST_ANSWER_S, Question
 
 LocalPath = Annotated[str, Meta(max_length=4096, description="An absolute local path.")]

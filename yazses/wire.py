@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 PROTOCOL = 1
 MAX_LINE_BYTES = 1 << 20

@@ -9,13 +9,13 @@ import unicodedata
 
 import regex
 
+from yazses import actions as act
+from yazses.characters import typable
 from yazses.config.rules import load_grammar
-from yazses.core import actions as act
-from yazses.core.commands.interpreter import Interpreter, Mode, Rules, Situation
-from yazses.core.commands.safety import is_destructive
-from yazses.core.strokes import bursts
-from yazses.core.text import typable
-from yazses.core.vocabulary import Vocabulary
+from yazses.dictation.strokes import bursts
+from yazses.text.enter_guard import is_destructive
+from yazses.text.interpreter import Interpreter, Mode, Rules, Situation
+from yazses.text.vocabulary import Vocabulary
 
 GRAMMAR = load_grammar("auto", warn=print)
 WORDS = Vocabulary(["GitHub"], {"cube control": "kubectl", "go ahead": "press enter"})

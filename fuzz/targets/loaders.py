@@ -8,11 +8,11 @@ import copy
 import unicodedata
 import warnings
 
+from yazses import actions as act
 from yazses.config.rules import load_grammar
-from yazses.core import actions as act
-from yazses.core import vocabulary
-from yazses.core.commands.grammar_file import read_into
-from yazses.core.commands.interpreter import Interpreter, Rules, Situation
+from yazses.text import vocabulary
+from yazses.text.grammar_file import read_into
+from yazses.text.interpreter import Interpreter, Rules, Situation
 
 warnings.simplefilter("ignore")  # Of odd regular expressions.
 SHIPPED = load_grammar("en", warn=print)

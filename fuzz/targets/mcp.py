@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import msgspec
 from yazses.bridge import listing, server
 
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 
 MARK = "Zq7"
 LAST = b'{"jsonrpc": "2.0", "id": "last", "method": "ping"}'

@@ -5,9 +5,9 @@ Nothing before or after a destructive command hides it, and a plain sentence is 
 
 import re
 
+from yazses.characters import typable
 from yazses.config.rules import load_grammar
-from yazses.core.commands.safety import is_destructive
-from yazses.core.text import typable
+from yazses.text.enter_guard import is_destructive
 
 GRAMMAR = load_grammar("en", warn=print)
 DESTRUCTIVE = "rm -rf build", "git push --force", "sudo dd if=a of=/dev/sda", "git reset --hard"

@@ -11,8 +11,8 @@ import socket
 import msgspec
 
 from yazses import tools, wire
-from yazses.core.faults import Fault
 from yazses.daemon.server import Server
+from yazses.faults import Fault
 from yazses.jobs import calls
 
 wire.MAX_LINE_BYTES = 1500  # Within a fuzzer's reach.

@@ -10,7 +10,7 @@ from tests.bench.dictating import dictate, heading, ms, row, typed
 from tests.rig import recordings, speech
 from tests.rig.desktop import Desktop
 from tests.rig.recordings import word_error
-from yazses.daemon.dictation import TIDY_AFTER_S
+from yazses.daemon.memory import TRIM_DELAY_S
 
 CHOICES = {
     "`small`": {"stt_model": "small"},
@@ -26,7 +26,7 @@ def measure(settings, sentences, minutes, sounds):
     with Desktop() as desktop:
         desktop.up().start_daemon(**settings)
         short, long = dictate(desktop, sentences), dictate(desktop, minutes)
-        time.sleep(TIDY_AFTER_S + 1)
+        time.sleep(TRIM_DELAY_S + 1)
         resident = psutil.Process(desktop.daemon.pid).memory_info().rss
     return (
         f"{word_error(sentences, short.texts):.1f}%, {word_error(minutes, long.texts):.1f}%",

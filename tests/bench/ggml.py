@@ -6,7 +6,7 @@ import struct
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 
-from yazses.speech.whisper.weights import Weights
+from yazses.recognition.whisper.weights import Weights
 
 MAGIC = 0x67676D6C
 ORDINARY_TOKENS = 50257

@@ -10,13 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from tests.bench.dictating import heading, row
-from tests.rig import recordings, speech
+from tests.rig import recordings
+from tests.rig.recognising import transcribe, whisper
 from tests.rig.recordings import RATE, word_error
-from yazses.core.seams import mended
-from yazses.speech.audio import lull
-from yazses.speech.recognizer import Hint, Interrupt
-from yazses.speech.stream import Transcript, transcribe
-from yazses.speech.whisper.fast import FastWhisper
+from yazses.audio.samples import lull
+from yazses.recognition.engine import Cancel, Context
+from yazses.recognition.seams.joining import mended
+from yazses.recognition.transcript import Transcript
+from yazses.recognition.whisper.decoder import Options
 
 PAUSE = np.zeros(9 * RATE, np.float32)
 """Long enough to cut a phrase of any age."""
@@ -25,27 +26,21 @@ PAUSE = np.zeros(9 * RATE, np.float32)
 class Joined(Transcript):
     """A dictation with one pause put in. Each result is a pair: read alone, and as typed."""
 
-    def __init__(self, recognizer, before, after):
-        super().__init__("en")
+    def __init__(self, engine, before, after):
+        super().__init__(Context("en"))
         audio = np.concatenate([PAUSE[:RATE], before])
-        at = len(transcribe(audio, recognizer, Transcript("en")))
-        self.acrosses = []
-        phrases = transcribe(np.concatenate([audio, PAUSE, after]), recognizer, self)
+        at = len(transcribe(engine, audio).phrases)
+        phrases = transcribe(engine, np.concatenate([audio, PAUSE, after]), self).phrases
         self.texts = " ".join(phrases), self.text
         first, second = phrases[at - 1 : at + 1]
-        joins = (mended(first, second, across) for across in ("", self.acrosses[at]))
+        joins = (mended(first, second, across) for across in ("", self._across_seams[at]))
         words = first.rstrip(".,;:!?…")
         self.from_the_join = [text[len(commonprefix([words, text])) :] for text in joins]  # noqa: RUF071
 
-    def accept(self, phrase, reading, across=""):
-        if words := super().accept(phrase, reading, across):
-            self.acrosses.append(across)
-        return words
 
-
-def quietest_gap(recognizer, audio):
+def quietest_gap(decoder, audio):
     """Before a word that the model, given no pause, writes with no stop and no capital."""
-    pieces = recognizer.read(audio, Hint(language="en", timed=True), Interrupt()).pieces
+    pieces = decoder.decode(audio, Options(language="en", timed=True), Cancel()).pieces
     starts = [
         int(piece.start * RATE)
         for before, piece in pairwise(pieces[2:-2])
@@ -65,14 +60,14 @@ def main():
     parser.add_argument("speech", type=Path, help="a folder with english")
     read = recordings.load(parser.parse_args().speech / "english")
     clips = [clip for clip in read if 3.5 < clip.seconds < 14]
-    recognizer = FastWhisper(speech.model_folder(), threads=2)
+    engine = whisper(threads=2)
     said, within, between = [], [], []
     for earlier, clip in pairwise(clips):
         if earlier.speaker == clip.speaker:
             said.append(replace(clip, reference=f"{earlier.reference} {clip.reference}"))
-            start, rest = np.split(clip.audio, [quietest_gap(recognizer, clip.audio)])
-            within.append(Joined(recognizer, np.concatenate([earlier.audio, start]), rest))
-            between.append(Joined(recognizer, earlier.audio, clip.audio))
+            start, rest = np.split(clip.audio, [quietest_gap(engine.decoder, clip.audio)])
+            within.append(Joined(engine, np.concatenate([earlier.audio, start]), rest))
+            between.append(Joined(engine, earlier.audio, clip.audio))
     heading("At a pause", "Phrases read alone", "As typed")
     count_row("In mid-sentence: a stop or a capital", within, r"[.?!…]|\W+(?!I\b)[A-Z]")
     versions = zip(*(join.texts for join in within), strict=True)

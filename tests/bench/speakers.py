@@ -12,9 +12,9 @@ from pyannote.metrics.diarization import DiarizationErrorRate
 from tests.bench import conversations
 from tests.rig import recordings, speech
 from tests.rig.sound import read_audio
-from yazses.speech.audio import RATE
-from yazses.speech.speakers.diarizer import Diarizer
-from yazses.speech.speakers.segmentation import Segmenter
+from yazses.audio.samples import RATE
+from yazses.jobs.speakers.diarizer import Diarizer
+from yazses.jobs.speakers.segmentation import Segmenter
 
 COLLARS_S = (0.25, 0.5)
 """pyannote's collar is the whole width: its 0.5 is NIST's 0.25 on each side."""

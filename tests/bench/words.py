@@ -14,14 +14,15 @@ import numpy as np
 from tests.bench.dictating import dictate
 from tests.rig import recordings
 from tests.rig.desktop import Desktop
+from tests.rig.recognising import transcribe, whisper
 from tests.rig.recordings import Recording, word_error
 from tests.rig.sound import read_audio
-from tests.rig.speech import model_folder, spoken
+from tests.rig.speech import spoken
 from yazses.config.rules import load_grammar
-from yazses.core.commands.grammar_file import read_into
-from yazses.core.vocabulary import Vocabulary
-from yazses.speech.stream import Transcript, transcribe
-from yazses.speech.whisper.fast import FastWhisper
+from yazses.recognition.engine import Context
+from yazses.recognition.transcript import Transcript
+from yazses.text.grammar_file import read_into
+from yazses.text.vocabulary import Vocabulary
 
 TERMS = [
     line.split("\t")
@@ -50,12 +51,14 @@ def row(measure, without, with_it):
 
 
 def accuracy(folder, vocabulary, grammar):
-    recognizer = FastWhisper(model_folder())
+    engine = whisper()
 
     def hear(clip, words):
-        transcript = Transcript("en", words, grammar.likely)
+        transcript = Transcript(
+            Context("en", likely_text=grammar.likely, suggest_terms=words.suggest)
+        )
         audio = np.pad(clip.audio, recordings.RATE // 3)
-        phrases = transcribe(audio, recognizer, transcript)
+        phrases = transcribe(engine, audio, transcript).phrases
         return words.corrected(transcript.text), phrases
 
     def both(clips):

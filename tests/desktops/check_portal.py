@@ -18,7 +18,7 @@ from tests.rig.dictating import ASCII, WORLD, missing, wait_for_text
 from tests.rig.portal import with_own_entries
 from tests.rig.processes import end, wait_until
 from tests.rig.speech import words
-from yazses.daemon.link import CHECK_EVERY_S
+from yazses.dictation.reconnector import CHECK_EVERY_S
 
 SAID = "Then write down what changed."
 SYSTEMS = {

@@ -7,7 +7,7 @@ from evdev import ecodes
 
 from tests.desktops.system import System
 from tests.rig.processes import wait_for_server
-from yazses.desktop.wayland.connection import Connection, request
+from yazses.desktop.linux.wayland.connection import Connection, request
 
 AUTHENTICATE, KEYBOARD_KEY = 0, 10
 WINDOWS = "org.kde.KWin", "/WindowsRunner", "org.kde.krunner1"

@@ -15,7 +15,7 @@ from tests.rig.processes import wait_until
 from tests.rig.sound import RATE, write_wav
 from tests.rig.speech import spoken, words
 from yazses.client import YazsesError
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 
 ANSWER = "Then write down what changed."
 

@@ -11,12 +11,12 @@ from tests.rig.desktop import Desktop
 from tests.rig.dictating import KEYS, WORLD, wait_for_text
 from tests.rig.processes import wait_until
 from tests.rig.wayland import Sway
+from yazses.actions import Stroke
 from yazses.config.schema import Injection, Settings
-from yazses.core.actions import Stroke
-from yazses.desktop.backends import open_keyboard
-from yazses.desktop.pasting import Pasting
+from yazses.desktop.linux.backends import open_keyboard
+from yazses.desktop.linux.pasting import Pasting
+from yazses.desktop.linux.wayland.keyboard import WlrootsKeyboard
 from yazses.desktop.watcher import UserKeys
-from yazses.desktop.wayland.keyboard import WlrootsKeyboard
 
 PICTURE = os.urandom(1_500_000)
 """More than a pipe holds, and than X11 passes in one piece."""

@@ -8,8 +8,8 @@ import pytest
 
 from tests.rig import speech
 from tests.rig.sound import read_audio
-from yazses.speech.audio import RATE
-from yazses.speech.speakers.diarizer import Diarizer
+from yazses.audio.samples import RATE
+from yazses.jobs.speakers.diarizer import Diarizer
 
 LINES = [
     ("af_heart", "The build failed again last night, and nobody knows why."),

@@ -14,7 +14,7 @@ from tests.rig.dictating import missing
 from tests.rig.processes import wait_until
 from tests.rig.sound import read_audio, write_wav
 from tests.rig.speech import spoken, words
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 
 SAID = "Then write down what changed."
 NEXT = "Please move the settings."

@@ -82,7 +82,7 @@ def test_uv_tool_install(bare, repository, release, tmp_path, source, version, d
     [installed] = tmp_path.glob("tools/yazses/lib/*/site-packages/yazses")
     modules = {path.relative_to(CHECKOUT / "yazses") for path in CHECKOUT.glob("yazses/**/*.py")}
     assert {module for module in modules if not (installed / module).exists()} == set()
-    sample = installed / "speech/sample.ogg"
+    sample = installed / "audio/sample.ogg"
     heard = run(tmp_path / "bin/yazses", "transcribe", sample, env=bare.env, cwd=tmp_path)
     assert words(heard) == words(SAMPLE)
 

@@ -11,7 +11,7 @@ from tests.rig import media
 from tests.rig.processes import wait_until
 from tests.rig.speech import spoken, words
 from yazses.client import Connection
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 from yazses.jobs import worker as supervisor
 from yazses.jobs.calls import ControlJob, JobStatus
 from yazses.jobs.tasks import Probe

@@ -9,9 +9,9 @@ import pytest
 from Xlib import X
 
 from tests.rig import dictating
-from yazses.core.actions import Stroke
-from yazses.desktop.x11.keyboard import X11Keyboard
-from yazses.desktop.x11.xkb import Xkb
+from yazses.actions import Stroke
+from yazses.desktop.linux.x11.keyboard import X11Keyboard
+from yazses.desktop.linux.x11.xkb import Xkb
 
 FOREIGN = "日本語のテキストΩμ"
 THEIRS = [0x01002603] * 2

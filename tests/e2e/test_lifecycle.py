@@ -15,7 +15,7 @@ from tests.rig.bridge import Bridge
 from tests.rig.dictating import missing
 from tests.rig.processes import wait_until
 from tests.rig.speech import spoken, words
-from yazses import lock
+from yazses.desktop.linux import lock
 
 SAID = "Then write down what changed."
 ONLY_LOCKS = """

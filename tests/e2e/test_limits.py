@@ -16,11 +16,10 @@ from tests.rig.bridge import Bridge, refusal
 from tests.rig.desktop import Desktop
 from tests.rig.processes import wait_until
 from tests.rig.speech import spoken
-from yazses import wire
+from yazses import nesting, wire
 from yazses.client import Connection, YazsesError
-from yazses.core import nesting
-from yazses.core.faults import Fault
 from yazses.daemon.server import MAX_CLIENTS
+from yazses.faults import Fault
 from yazses.jobs.calls import ControlJob, JobStatus, Transcribe
 from yazses.jobs.queue import MOST_ACTIVE
 

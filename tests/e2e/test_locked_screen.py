@@ -10,13 +10,13 @@ from tests.rig import dictating
 from tests.rig.locking import ScreenSaver, x11_locker
 from tests.rig.processes import wait_until
 from tests.rig.speech import words
+from yazses.actions import LOCK_SCREEN
 from yazses.client import YazsesError
 from yazses.config.schema import Injection
-from yazses.core.actions import LOCK_SCREEN
 from yazses.desktop.keyboard import Obstacle
-from yazses.desktop.surroundings import Surroundings
+from yazses.desktop.linux.surroundings import Surroundings
+from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.watcher import UserKeys
-from yazses.desktop.x11.keyboard import X11Keyboard
 
 SAID = "Then write down what changed."
 I3LOCK = "i3lock", "--nofork"

@@ -41,7 +41,7 @@ def test_shift_tapped_as_it_starts_to_appear_costs_no_space(desk):
 def test_a_pause_for_thought_leaves_no_stop_or_capital(desk, rest):
     sound = media.thinking("Write a test", rest)
     typed = desk.dictate(write_wav(desk.root / "thinking.wav", sound, media.RATE))
-    assert f"a test {rest.split()[0]} " in typed  # The other marks are the model's choice.
+    assert typed.endswith(f"machine. Write a test {rest}")
 
 
 def test_a_pause_after_a_sentence_keeps_its_stop(desk):

@@ -13,7 +13,7 @@ from tests.rig import media, recordings, speech
 from tests.rig.bridge import Bridge, official_client, refusal
 from tests.rig.desktop import Desktop
 from tests.rig.speech import spoken, words
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 
 SAID = media.SENTENCES[2]
 

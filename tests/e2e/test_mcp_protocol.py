@@ -9,7 +9,7 @@ import pytest
 
 from tests.rig.bridge import STATELESS, Bridge, refusal
 from tests.rig.desktop import BIN
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 
 REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
 PING = {"jsonrpc": "2.0", "id": "p", "method": "ping"}
@@ -139,8 +139,8 @@ def test_it_imports_only_the_client_side(bare):
     code = "import sys, yazses.bridge.stdio; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split()
     ours = {name.split(".")[1] for name in modules if name.startswith("yazses.")}
-    client = {"client", "lock", "paths", "wire"}
-    assert ours <= {"bridge", "config", "core", "results", "tools", *client}
+    client = {"client", "faults", "nesting", "paths", "system", "wire"}
+    assert ours <= {"bridge", "config", "results", "tools", *client}
 
 
 def test_mcp_server_is_the_same_bridge(bare):

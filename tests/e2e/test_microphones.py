@@ -13,7 +13,7 @@ from tests.rig.pipewire import BarePipeWire, PipeWire
 from tests.rig.processes import wait_until
 from tests.rig.sound import MICROPHONE, SoundServer
 from tests.rig.speech import spoken, words
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 
 SAID = "Then write down what changed."
 BROADCAST = "Please move the settings."

@@ -14,7 +14,7 @@ from tests.rig.hub import Hub
 from tests.rig.processes import wait_until
 from tests.rig.socks import Socks
 from yazses import paths
-from yazses.speech import store
+from yazses.models import store
 
 COMMAND = [sys.executable, "-m", "yazses", "models"]
 RUBBISH = {"tokenizer.json": b"{}", "model.bin": b"not a model" * 9999}

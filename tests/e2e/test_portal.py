@@ -13,7 +13,7 @@ from tests.rig.dictating import missing
 from tests.rig.portal import Portal, with_own_entries
 from tests.rig.processes import wait_until
 from tests.rig.speech import words
-from yazses.daemon.link import CHECK_EVERY_S
+from yazses.dictation.reconnector import CHECK_EVERY_S
 
 SAID = "Then write down what changed."
 THROUGH_PORTAL = {

@@ -14,10 +14,10 @@ from tests.rig.processes import wait_until
 from yazses.client import YazsesError
 from yazses.config.schema import Hotkey, Injection
 from yazses.desktop.keyboard import Input
-from yazses.desktop.portal import identity
-from yazses.desktop.portal.hotkey import PortalWatcher
-from yazses.desktop.portal.keyboard import PortalKeyboard, token_file
-from yazses.desktop.surroundings import Surroundings
+from yazses.desktop.linux.portal import identity
+from yazses.desktop.linux.portal.hotkey import PortalWatcher
+from yazses.desktop.linux.portal.keyboard import PortalKeyboard, token_file
+from yazses.desktop.linux.surroundings import Surroundings
 from yazses.desktop.watcher import UserKeys
 
 CANNOT_BIND = "Plasma 5.27, portal 1.18"

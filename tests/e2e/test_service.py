@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tests.rig.portal import is_valid_entry
-from yazses.cli import unit
+from yazses.desktop.linux import unit
 
 PACKAGED = Path(__file__).parents[2] / "packaging/yazses.service"
 RELEASED_ENTRY = """[Desktop Entry]

@@ -13,10 +13,10 @@ from tests.rig.dictating import ASCII, FRENCH, KEYS, WORLD, missing, wait_for_te
 from tests.rig.locking import swaylock
 from tests.rig.processes import wait_until
 from tests.rig.wayland import Sway
+from yazses.actions import Stroke
 from yazses.client import YazsesError
-from yazses.core.actions import Stroke
+from yazses.desktop.linux.wayland.keyboard import CHUNK, WlrootsKeyboard
 from yazses.desktop.watcher import UserKeys
-from yazses.desktop.wayland.keyboard import CHUNK, WlrootsKeyboard
 
 BINDINGS = Path(__file__).parents[2] / "packaging/desktops/sway.conf"
 

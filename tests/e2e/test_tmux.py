@@ -6,11 +6,11 @@ from tests.rig import dictating
 from tests.rig.desktop import Desktop
 from tests.rig.dictating import ASCII, FRENCH, KEYS, WORLD, missing, wait_for_text
 from tests.rig.tmux import Tmux
+from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.client import YazsesError
 from yazses.config.schema import Injection
-from yazses.core.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.desktop.keyboard import Obstacle, Sent
-from yazses.desktop.tmux import TmuxKeyboard
+from yazses.desktop.linux.tmux import TmuxKeyboard
 
 
 @pytest.fixture(scope="module")

@@ -31,14 +31,14 @@ class Guard(NamedTuple):
 
 
 A_PORT = '__import__("socket").create_server(("127.0.0.1", 0))'
-ASKER, SERVER = "yazses/daemon/asker.py", "yazses/daemon/server.py"
-COORDINATOR, MACHINE = "yazses/daemon/coordinator.py", "yazses/core/microphone/machine.py"
-INTERPRETER = "yazses/core/commands/interpreter.py"
+ASKER, SERVER = "yazses/agents/asker.py", "yazses/daemon/server.py"
+COORDINATOR, MACHINE = "yazses/dictation/coordinator.py", "yazses/dictation/machine.py"
+INTERPRETER = "yazses/text/interpreter.py"
 MODEL_CHECK = "test_the_microphone_closes_and_every_word_goes_where_it_was_meant"
 QUESTION = "test_a_question_has_our_label_and_its_answer_is_no_command"
 SEND_TO = "test_send_to_opens_one_inert_link_and_only_when_turned_on"
-FILE_TOOLS, CONSENT = "yazses/daemon/file_tools.py", "yazses/daemon/consent.py"
-FORMATS, QUEUE = "yazses/core/transcript/formats.py", "yazses/jobs/queue.py"
+FILE_TOOLS, CONSENT = "yazses/agents/file_tools.py", "yazses/agents/consent.py"
+FORMATS, QUEUE = "yazses/jobs/transcript/formats.py", "yazses/jobs/queue.py"
 FORGED_LABEL = "test_spoken_words_cannot_pass_for_a_speaker_label"
 PRIVATE_JOB = "test_reading_a_result_passes_the_gates_and_a_private_job_stays_private"
 TOOL_RULES = "test_every_tool_keeps_the_rules_for_paths_ids_and_models"
@@ -73,7 +73,7 @@ GUARDS = [
           "self._budget = Budget(1); self._budget.reserve(_now())",
           "test_only_a_question_that_made_a_sound_is_charged"),
     Guard("M7", ASKER, "uncharged.callback(self._budget.release)", "pass", MODEL_CHECK),
-    Guard("M7", "yazses/core/budget.py", " + self.reserved >=", " >=",
+    Guard("M7", "yazses/agents/budget.py", " + self.reserved >=", " >=",
           "test_the_budget_counts_reservations_and_says_when_to_retry"),
     Guard("M8", COORDINATOR, "self.turn or self.holding or", "self.turn or", MODEL_CHECK),
     Guard("M8", COORDINATOR, " or self.dictations.pending or self.typist.busy", "",
@@ -87,9 +87,9 @@ GUARDS = [
           "from yazses.core.commands.interpreter import Mode; typist = self._parts.typist; "
           "await typist.hear(answer.text, await typist.focus(), Mode.COMMAND_ONLY, print)",
           QUESTION),
-    Guard("M11", "yazses/core/evidence.py", "sum(score >= 0.5 for score in scores) >= 3", "True",
+    Guard("M11", "yazses/recognition/whisper/evidence.py", "sum(score >= 0.5 for score in scores) >= 3", "True",
           "test_the_daemon_decodes_no_faint_sound"),
-    Guard("M11", "yazses/speech/stream.py", "self.hear(score)", "self.hear(1.0)",
+    Guard("M11", "yazses/audio/recording.py", "self.hear(score)", "self.hear(1.0)",
           "test_noise_is_never_decoded"),
     Guard("M12", ASKER, "min(call.timeout_s, wire.LONGEST_ANSWER_S)", "call.timeout_s",
           "test_listening_ends_at_the_cap_whatever_was_asked"),
@@ -99,19 +99,19 @@ GUARDS = [
           "test_the_socket_is_owner_only_from_its_first_instant"),
     Guard("M13", SERVER, "raw_socket)) != os.getuid()", "raw_socket)) < 0",
           "test_the_daemon_hangs_up_on_another_user"),
-    Guard("M14", "yazses/core/commands/sendto.py", 'safe=""', 'safe="&="', SEND_TO),
+    Guard("M14", "yazses/text/sendto.py", 'safe=""', 'safe="&="', SEND_TO),
     Guard("M14", INTERPRETER, "self.latest))]", "self.latest)), ENTER]", SEND_TO),
     Guard("M15", INTERPRETER, "if not confirmed and (", "if False and (",
           "test_a_destructive_line_waits_for_confirm"),
-    Guard("M15", "yazses/core/actions.py", '== "enter" or is_alias', '== "enter"',
+    Guard("M15", "yazses/actions.py", '== "enter" or is_alias', '== "enter"',
           "test_every_way_to_press_enter_is_held"),
-    Guard("M16", "yazses/daemon/dictation.py", "log.debug(", "log.info(",
+    Guard("M16", "yazses/dictation/pipeline.py", "log.debug(", "log.info(",
           "test_heard_words_are_logged_only_at_debug"),
     Guard("M16", ASKER, 'log.debug("heard', 'log.info("heard',
           "test_heard_words_are_logged_only_at_debug"),
     Guard("M16", "yazses/cli/doctor/report.py", "safe_log(_log())", "_log()",
           "test_a_report_has_no_heard_word_even_from_a_debug_log"),
-    Guard("M17", "yazses/core/text.py", '_UNTYPABLE.sub("", text)',
+    Guard("M17", "yazses/characters.py", '_UNTYPABLE.sub("", text)',
           '_UNTYPABLE.sub("", text.replace("previous instructions", ""))',
           "test_words_that_look_like_an_attack_are_typed_as_said"),
     Guard("G2 W1", "bridge/results.py", "Untrusted heard words", "Words",
@@ -129,16 +129,16 @@ GUARDS = [
           "test_a_question_cut_short_is_not_listened_for"),
     Guard("G6", COORDINATOR, "with_preroll=not self.turn", "with_preroll=True",
           "test_what_the_pre_roll_heard_of_a_question_is_no_answer"),
-    Guard("G7", "yazses/core/commands/grammar.py", "self.whole.get(words)",
+    Guard("G7", "yazses/text/grammar.py", "self.whole.get(words)",
           "self.whole.get(words[:1]) or self.whole.get(words[:2])",
           "test_no_ordinary_prompt_gives_anything_but_its_own_text"),
-    Guard("G7", "yazses/daemon/dictation.py", 'self._settings.hotkey.command_key == "none"', "True",
+    Guard("G7", "yazses/dictation/pipeline.py", 'self._settings.hotkey.command_key == "none"', "True",
           "test_with_a_command_key_the_hotkey_gives_only_text"),
-    Guard("G8", "yazses/core/strokes.py", "in typable(text)", "in text",
+    Guard("G8", "yazses/dictation/strokes.py", "in typable(text)", "in text",
           "test_no_text_becomes_a_control_key"),
-    Guard("G8", "yazses/core/text.py", r"\x0e-\x1f", r"\x0e-\x1a\x1c-\x1f",
+    Guard("G8", "yazses/characters.py", r"\x0e-\x1f", r"\x0e-\x1a\x1c-\x1f",
           "test_a_short_run_finds_nothing[keys]"),
-    Guard("G8", "yazses/desktop/x11/keyboard.py", "self._modifier_keys() - ours", "set()",
+    Guard("G8", "yazses/desktop/linux/x11/keyboard.py", "self._modifier_keys() - ours", "set()",
           "test_right_ctrl_during_a_burst_makes_no_control_key"),
     Guard("G9", FORMATS, "{quoted(text)}", "{text}", FORGED_LABEL),
     Guard("G9", FORMATS, ".translate(_INERT_IN_SRT)", "", FORGED_LABEL),
@@ -158,20 +158,20 @@ GUARDS = [
     Guard("W3", FILE_TOOLS, "if job_results.has_result(job) and (", "if False and (", PRIVATE_JOB),
     Guard("W4", FILE_TOOLS, 'if ".." in given', 'if "..." in given', TOOL_RULES),
     Guard("W4", FILE_TOOLS, ' or given[1:2] in ("/", "\\\\")', "", TOOL_RULES),
-    Guard("W4", "yazses/speech/media.py", "container_options=CONTAINED", "container_options={}",
+    Guard("W4", "yazses/audio/media.py", "container_options=CONTAINED", "container_options={}",
           "test_a_playlist_cannot_read_the_file_beside_it"),
     Guard("W5", QUEUE, "if not JOB_ID.fullmatch(job_id)", "if not JOB_ID.match(job_id)",
           "test_a_job_id_is_minted_and_matched_whole"),
-    Guard("W6", "yazses/speech/models.py", " and store.is_contained(folder)", "",
+    Guard("W6", "yazses/models/library.py", " and store.is_contained(folder)", "",
           "test_a_model_is_chosen_only_from_inside_the_models_folder"),
-    Guard("W6", "yazses/daemon/model_tools.py", "str(models.installed(name))", "name", TOOL_RULES),
-    Guard("W7", "yazses/speech/hosts.py", "if not is_allowed(url):", "if False:",
+    Guard("W6", "yazses/agents/model_tools.py", "str(models.installed(name))", "name", TOOL_RULES),
+    Guard("W7", "yazses/models/hosts.py", "if not is_allowed(url):", "if False:",
           "test_a_redirect_off_the_allowlist_is_not_followed"),
-    Guard("W7", "yazses/speech/hub.py", "if not _is_intact(target, file):", "if False:",
+    Guard("W7", "yazses/models/hub.py", "if not _is_intact(target, file):", "if False:",
           "test_a_short_or_wrong_download_is_not_installed"),
-    Guard("W7", "yazses/speech/hub.py", "bool(plain) and ", "",
+    Guard("W7", "yazses/models/hub.py", "bool(plain) and ", "",
           "test_pickles_and_names_that_leave_the_folder_are_never_fetched"),
-    Guard("W8", "yazses/desktop/programs.py", " if Path(folder).is_absolute()", "",
+    Guard("W8", "yazses/desktop/linux/programs.py", " if Path(folder).is_absolute()", "",
           "test_the_opener_is_not_taken_from_the_working_folder"),
     Guard("W8", "yazses/cli/lifecycle.py", '"-P", ', "",
           "test_the_daemon_imports_nothing_from_the_working_folder"),

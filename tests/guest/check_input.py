@@ -10,7 +10,7 @@ from tests.rig import dictating
 from tests.rig.dictating import ASCII, KEYS, WORLD, missing, wait_for_text
 from tests.rig.processes import wait_until
 from yazses.config.schema import Injection, Settings
-from yazses.desktop.backends import open_keyboard
+from yazses.desktop.linux.backends import open_keyboard
 from yazses.desktop.watcher import UserKeys
 
 

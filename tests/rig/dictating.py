@@ -4,7 +4,7 @@ from functools import partial
 
 from tests.rig.processes import wait_until
 from tests.rig.speech import spoken
-from yazses.core.actions import Stroke
+from yazses.actions import Stroke
 
 ASCII = "".join(map(chr, range(33, 127)))
 WORLD = "Déjà vu, Straße, ÉÑØ… 日本語 🙂"

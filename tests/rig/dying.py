@@ -6,9 +6,9 @@ import sys
 
 from Xlib import X
 
-from yazses.core.actions import Stroke
-from yazses.desktop.x11.keyboard import X11Keyboard
-from yazses.desktop.x11.xtest import Xtest
+from yazses.actions import Stroke
+from yazses.desktop.linux.x11.keyboard import X11Keyboard
+from yazses.desktop.linux.x11.xtest import Xtest
 
 if __name__ == "__main__":
     keyboard, fake = X11Keyboard({}, lambda _: None), Xtest.fake

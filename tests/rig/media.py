@@ -5,8 +5,9 @@ import numpy as np
 
 from tests.rig.sound import read_audio, write_wav
 from tests.rig.speech import model_folder, spoken
-from yazses.speech.recognizer import Hint, Interrupt
-from yazses.speech.whisper.fast import FastWhisper
+from yazses.recognition.engine import Cancel
+from yazses.recognition.whisper.decoder import Options
+from yazses.recognition.whisper.fast import FastWhisper
 
 RATE = 16_000
 CODECS = {
@@ -41,13 +42,13 @@ def thinking(start, rest):
     """A phrase old enough to be cut, and then a sentence with a pause between its two parts."""
     before = [*SENTENCES, "Everything has to work on a fresh machine."]
     parts = [samples(each, pause_s=0.5) for each in before]
-    sentence, recognizer = samples(f"{start} {rest}"), FastWhisper(model_folder())
-    return np.concatenate([*parts, paused(recognizer, sentence, rest.split()[0], 1.5)])
+    sentence, decoder = samples(f"{start} {rest}"), FastWhisper(model_folder())
+    return np.concatenate([*parts, paused(decoder, sentence, rest.split()[0], 1.5)])
 
 
-def paused(recognizer, sound, word, seconds):
+def paused(decoder, sound, word, seconds):
     """With silence before the first `word`."""
-    pieces = recognizer.read(sound, Hint(timed=True), Interrupt()).pieces
+    pieces = decoder.decode(sound, Options(timed=True), Cancel()).pieces
     at = next(piece.start for piece in pieces if piece.text == f" {word}")
     return np.insert(sound, int(at * RATE), np.zeros(int(seconds * RATE)))
 

@@ -12,13 +12,14 @@ import anyio
 import anyio.lowlevel
 import numpy as np
 
-from yazses.core.actions import Target
-from yazses.core.evidence import Reading
-from yazses.core.faults import Fault, YazsesError
-from yazses.daemon import asker, capture, coordinator
+from yazses.actions import Target
+from yazses.audio import recording
+from yazses.audio.samples import FRAME, RATE
+from yazses.daemon import main
 from yazses.desktop.keyboard import Sent
-from yazses.speech import stream
-from yazses.speech.audio import FRAME, RATE
+from yazses.faults import Fault, YazsesError
+from yazses.recognition.whisper.decoder import Hypothesis
+from yazses.recognition.whisper.session import Whisper, WhisperSession
 
 LEVELS = 1024
 
@@ -89,18 +90,22 @@ class Detector:
         return [self.VOICE if level else 0.0 for level in whole[::FRAME]]
 
 
-class Recognizer:
+class Decoder:
+    """It stands behind Whisper's own sessions, so drafts come at their real times."""
+
+    languages = ("en",)
+
     def __init__(self):
-        self.readings, self.may_finish = 0, asyncio.Event()
+        self.decodes, self.may_finish = 0, asyncio.Event()
         self.may_finish.set()
 
-    def read(self, audio, hint, interrupt):
-        self.readings += 1
+    def decode(self, audio, hint, interrupt):
+        self.decodes += 1
         levels = dict.fromkeys(round(level * LEVELS) for level in audio[::FRAME])
-        return Reading(" ".join(f"w{word}" for word in levels if word))
+        return Hypothesis(" ".join(f"w{word}" for word in levels if word))
 
 
-class Desk:
+class Devices:
     sees_focus = sees_keys = True
     typed = ""
 
@@ -116,7 +121,7 @@ class Desk:
         return Sent(len(strokes))
 
 
-class Mouth:
+class VoicePlayer:
     def __init__(self):
         self.works, self.labels, self._stop = True, [], None
 
@@ -150,14 +155,14 @@ class Mouth:
 
 class Simulation:
     def __init__(self, settings):
-        self.clock, self.recognizer = Clock(), Recognizer()
-        self.microphone, self.desk, self.mouth = Microphone(), Desk(), Mouth()
+        self.clock, self.decoder = Clock(), Decoder()
+        self.microphone, self.devices, self.player = Microphone(), Devices(), VoicePlayer()
         self._tasks, self._patches = [], contextlib.ExitStack()
         for owner, name, fake in (
-            (capture, "Microphone", lambda _: self.microphone),
-            (stream, "VoiceDetector", Detector),
-            (coordinator, "Desk", self._attach_desk),
-            (asker, "Mouth", lambda _: self.mouth),
+            (main, "Microphone", lambda _: self.microphone),
+            (recording, "VoiceDetector", Detector),
+            (main, "Devices", lambda *_: self.devices),
+            (main, "VoicePlayer", lambda _: self.player),
             (anyio.to_thread, "run_sync", self._instead_of_a_thread),
         ):
             self._patches.enter_context(mock.patch.object(owner, name, fake))
@@ -177,27 +182,23 @@ class Simulation:
 
     def close(self):
         with self._patches, contextlib.closing(self.clock.loop):
-            self.recognizer.may_finish.set()
+            self.decoder.may_finish.set()
             for task in self._tasks:
                 task.cancel()
             self.clock.run(1)
 
     async def _serve(self, settings):
         async with anyio.create_task_group() as tasks:
-            self.parts = coordinator.Coordinator(settings, tasks)
-            self.parts.listener.recognizer = self.recognizer
-            self.asker = asker.Asker(settings, self.parts)
-            tasks.start_soon(self.parts.capture.run)
+            self.parts = main.Daemon(settings, tasks)
+            self.parts.transcriber.engine = Whisper(self.decoder)
+            self.asker, self.on_input = self.parts.asker, self.parts.events.publish
+            tasks.start_soon(self.parts.recorder.run)
             tasks.start_soon(self.microphone.run)
-
-    def _attach_desk(self, settings, feedback, on_input):
-        self.on_input = on_input
-        return self.desk
 
     async def _instead_of_a_thread(self, function, *arguments, abandon_on_cancel=False, **_):
         await anyio.lowlevel.checkpoint()
         with anyio.CancelScope(shield=not abandon_on_cancel):
-            if function == self.recognizer.read:
-                await self.recognizer.may_finish.wait()
+            if isinstance(getattr(function, "__self__", None), WhisperSession):
+                await self.decoder.may_finish.wait()
             await anyio.lowlevel.checkpoint()
             return function(*arguments)

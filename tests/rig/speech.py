@@ -14,8 +14,9 @@ from unittest import mock
 import numpy as np
 
 from tests.rig.sound import write_wav
+from yazses.agents import voice
 from yazses.config.schema import Tts
-from yazses.speech import models, voice
+from yazses.models import library
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "yazses-tests"
 DATA_HOME = CACHE / "data"
@@ -38,7 +39,7 @@ def alone(name):
 
 def model_folder(name="base"):
     with _in_test_cache():
-        return models.ensure(name)
+        return library.ensure(name)
 
 
 @alone("voices")

@@ -1,9 +1,9 @@
 import pytest
 
+from yazses import actions as act
 from yazses.config.reader import load_settings
 from yazses.config.rules import load_rules
-from yazses.core import actions as act
-from yazses.core.commands.interpreter import Interpreter, Mode, Situation
+from yazses.text.interpreter import Interpreter, Mode, Situation
 
 
 class Terminal:

@@ -2,9 +2,9 @@ import pytest
 from yazses.bridge import results
 
 from yazses import paths
-from yazses.core import tokens
-from yazses.core.budget import Budget
-from yazses.core.faults import YazsesError
+from yazses.agents import tokens
+from yazses.agents.budget import Budget
+from yazses.faults import YazsesError
 from yazses.results import Result
 
 

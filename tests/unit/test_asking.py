@@ -10,13 +10,14 @@ import pytest
 from anyio.abc import SocketListener
 
 from yazses import wire
+from yazses.agents import file_tools, playback
 from yazses.config.schema import Feedback, Mcp, Settings
-from yazses.core.faults import Fault, YazsesError
-from yazses.daemon import file_tools, mouth
-from yazses.daemon.coordinator import Coordinator
-from yazses.daemon.methods import all_methods
-from yazses.daemon.server import Server, listen
+from yazses.daemon.main import Daemon
+from yazses.daemon.server import Server
 from yazses.desktop import microphone, speaker
+from yazses.desktop.linux.ipc import listen
+from yazses.dictation.coordinator import Coordinator
+from yazses.faults import Fault, YazsesError
 
 SETTINGS = Settings(
     mcp=Mcp(ask_human=True, ask_human_per_hour=1, answer_by_hold_only=True),
@@ -39,7 +40,7 @@ def fail(*_, **__):
 
 @pytest.fixture(autouse=True)
 def devices(home, monkeypatch):
-    monkeypatch.setattr(mouth, "Voice", QuietVoice)
+    monkeypatch.setattr(playback, "Voice", QuietVoice)
     monkeypatch.setattr(speaker, "play", lambda sounds, stop: list(sounds))
     monkeypatch.setattr(microphone.Microphone, "check", lambda self: None)
 
@@ -58,8 +59,8 @@ async def daemon(tmp_path):
 
     with anyio.fail_after(20):
         async with anyio.create_task_group() as tasks:
-            server = Server(all_methods(SETTINGS, Coordinator(SETTINGS, tasks)))
-            listener = await SocketListener.from_socket(listen(tmp_path / "s"))
+            server = Server(Daemon(SETTINGS, tasks).methods())
+            listener = await SocketListener.from_socket(listen(tmp_path / "s", 1))
             tasks.start_soon(listener.serve, server.serve)
             yield call
             tasks.cancel_scope.cancel()
@@ -105,7 +106,7 @@ async def test_callers_who_arrive_together_make_the_label_once(monkeypatch):
     made, all_waiting = [], threading.Event()
     monkeypatch.setattr(QuietVoice, "__init__", lambda *_: all_waiting.wait(10) and None)
     monkeypatch.setattr(QuietVoice, "speak", lambda _, text: made.append(text) or [])
-    voice = mouth.Mouth(SETTINGS.tts)
+    voice = playback.VoicePlayer(SETTINGS.tts)
     async with anyio.create_task_group() as tasks:
         for _ in range(5):
             tasks.start_soon(voice.prepare, "Label")

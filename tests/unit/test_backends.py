@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from yazses.cli.doctor import fixes
 from yazses.config.schema import Injection, Settings
-from yazses.desktop import backends, current, programs
+from yazses.desktop.linux import backends, current, fixes, programs
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
 

@@ -9,7 +9,7 @@ from yazses.bridge import results
 from yazses.bridge.call import Call
 from yazses.bridge.server import Server
 
-from yazses.core.faults import Fault
+from yazses.faults import Fault
 from yazses.results import Result
 
 

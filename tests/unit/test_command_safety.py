@@ -1,6 +1,6 @@
 import pytest
 
-from yazses.core import actions as act
+from yazses import actions as act
 
 DESTRUCTIVE = r"""
 rm -rf build

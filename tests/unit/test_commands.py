@@ -7,10 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.rig import recordings
-from yazses.core import actions as act
-from yazses.core.commands.interpreter import Mode
-from yazses.core.faults import Fault
-from yazses.core.strokes import bursts
+from yazses import actions as act
+from yazses.dictation.strokes import bursts
+from yazses.faults import Fault
+from yazses.text.interpreter import Mode
 
 PROMPTS = (Path(__file__).parents[1] / "data/prompts.txt").read_text().splitlines()[1:]
 

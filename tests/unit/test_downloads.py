@@ -17,9 +17,9 @@ from huggingface_hub import close_session, constants
 from tests.rig.hub import Hub, reset
 from tests.rig.socks import Socks
 from yazses import paths
-from yazses.core.faults import Fault, YazsesError
-from yazses.speech import hosts, models, retries, store
-from yazses.speech.catalogue import CATALOGUE, Source
+from yazses.faults import Fault, YazsesError
+from yazses.models import hosts, library, retries, store
+from yazses.models.catalogue import CATALOGUE, Source
 
 FILES = {"config.json": b"{}", "tokenizer.json": b"[]", "model.bin": bytes(range(256)) * 999}
 LARGE_FILES = FILES | {"model.bin": FILES["model.bin"] * 20}
@@ -37,7 +37,7 @@ def hub(home, elsewhere, monkeypatch):
     with Hub(FILES) as hub:
         hub.elsewhere = elsewhere.url
         monkeypatch.setattr(constants, "ENDPOINT", hub.url)
-        monkeypatch.setattr("yazses.speech.hub.RETRY_S", 0)
+        monkeypatch.setattr("yazses.models.hub.RETRY_S", 0)
         monkeypatch.setenv("HF_TOKEN", "made-up")
         yield hub
 
@@ -45,7 +45,7 @@ def hub(home, elsewhere, monkeypatch):
 @pytest.fixture
 def pauses(hub, monkeypatch):
     """The seconds that the download would have slept."""
-    monkeypatch.setattr("yazses.speech.hub.RETRY_S", 1)
+    monkeypatch.setattr("yazses.models.hub.RETRY_S", 1)
     monkeypatch.setattr(retries, "time", SimpleNamespace(sleep=(pauses := []).append))
     return pauses
 
@@ -82,7 +82,7 @@ def contents(folder):
 
 def refusal(name="some/model"):
     with pytest.raises(YazsesError) as raised:
-        models.download(name)
+        library.download(name)
     assert [path.name for path in paths.models_dir().iterdir()] == [".lock"]
     return raised.value
 
@@ -90,9 +90,9 @@ def refusal(name="some/model"):
 @pytest.mark.parametrize("conduct", ["serve", "move", "break once"])
 def test_a_model_arrives_whole_and_is_fetched_once(hub, conduct):
     hub.conduct = conduct
-    assert contents(models.ensure("some/model")) == FILES
+    assert contents(library.ensure("some/model")) == FILES
     hub.requests.clear()
-    assert models.ensure("some/model") == models.installed("some/model")
+    assert library.ensure("some/model") == library.installed("some/model")
     assert hub.requests == []
 
 
@@ -143,7 +143,7 @@ def test_the_allowlist_is_the_endpoint_and_the_hubs_own_hosts_over_https(hub):
 def test_the_token_goes_to_the_endpoint_only(hub, elsewhere, monkeypatch):
     monkeypatch.setattr(hosts, "is_allowed", lambda url: url.startswith((hub.url, elsewhere.url)))
     hub.conduct = "redirect"
-    assert contents(models.ensure("some/model")) == FILES
+    assert contents(library.ensure("some/model")) == FILES
     assert {headers["Authorization"] for _, headers in hub.requests} == {"Bearer made-up"}
     assert [headers["Authorization"] for _, headers in elsewhere.requests] == [None]
 
@@ -151,7 +151,7 @@ def test_the_token_goes_to_the_endpoint_only(hub, elsewhere, monkeypatch):
 def test_pickles_and_names_that_leave_the_folder_are_never_fetched(hub):
     unwanted = ["pytorch_model.bin", "model.pt", "../a.json", "/a.json", "b/a.json", store.RECORD]
     hub.files |= dict.fromkeys(unwanted, b"unwanted")
-    assert contents(models.ensure("some/model")) == FILES
+    assert contents(library.ensure("some/model")) == FILES
     assert hub.fetched() == set(FILES)
 
 
@@ -166,7 +166,7 @@ def test_a_voice_is_checked_against_the_hubs_digest(hub):
     assert "does not match the hub's digest" in refusal("kokoro-af_sky").detail
     assert "lists no voices/af_nobody.bin" in refusal("kokoro-af_nobody").detail
     hub.conduct = "serve"
-    assert contents(models.download("kokoro-af_sky")) == {"af_sky.bin": b"sky"}
+    assert contents(library.download("kokoro-af_sky")) == {"af_sky.bin": b"sky"}
 
 
 def test_offline_mode_asks_nothing(hub, monkeypatch):
@@ -189,19 +189,19 @@ def test_a_full_disk_is_named(hub, monkeypatch):
 @pytest.mark.parametrize("mishap", ["reset", "break", (429, {}), (500, {}), (503, {})], ids=str)
 def test_any_request_outlasts_passing_trouble(hub, pauses, where, mishap):
     hub.mishaps = {where: [mishap] * 3}
-    assert contents(models.ensure("some/model")) == FILES
+    assert contents(library.ensure("some/model")) == FILES
     assert len(pauses) == 3
 
 
 def test_trouble_during_a_resume_loses_no_bytes(hub, pauses):
     hub.mishaps = {"model.bin": ["break", (503, {}), "reset", (429, {})]}
-    assert contents(models.ensure("some/model")) == FILES
+    assert contents(library.ensure("some/model")) == FILES
     assert (hub.ranges("model.bin"), pauses) == ([None, *[f"bytes={HALF}-"] * 4], [1, 2, 4, 8])
 
 
 def test_a_download_that_keeps_getting_further_is_never_given_up(hub, pauses):
     hub.mishaps = {"model.bin": ["break"] * 15}
-    assert contents(models.ensure("some/model")) == FILES
+    assert contents(library.ensure("some/model")) == FILES
     assert pauses == [1] * 15
 
 
@@ -219,7 +219,7 @@ def test_a_download_that_keeps_getting_further_is_never_given_up(hub, pauses):
 def test_it_waits_as_long_as_the_hub_asks(hub, pauses, headers, seconds, monkeypatch, caplog):
     monkeypatch.setattr(hosts, "time", SimpleNamespace(time=lambda: 1_000_000))
     hub.mishaps = {"model.bin": [(429, headers)]}
-    assert (contents(models.ensure("some/model")), pauses) == (FILES, [seconds])
+    assert (contents(library.ensure("some/model")), pauses) == (FILES, [seconds])
     assert f"Trying again in {seconds} s: the hub is limiting requests" in caplog.text
 
 
@@ -242,7 +242,7 @@ def test_a_machine_that_is_offline_does_not_wait(pauses, closed_port, monkeypatc
 def test_a_network_that_goes_away_midway_is_waited_for(hub, pauses, closed_port, monkeypatch):
     monkeypatch.setattr(hosts, "is_allowed", lambda url: url.startswith("http://127.0.0.1:"))
     hub.mishaps = {"model.bin": [(302, {"Location": f"http://127.0.0.1:{closed_port}"})] * 2}
-    assert (contents(models.ensure("some/model")), pauses) == (FILES, [1, 2])
+    assert (contents(library.ensure("some/model")), pauses) == (FILES, [1, 2])
 
 
 @pytest.mark.parametrize("end", [reset, socket.socket.close])
@@ -266,7 +266,7 @@ def test_a_socks_proxy_is_used_and_resolves_the_name(hub, use_proxy, form, monke
     hub.mishaps = {"model.bin": ["reset", "break"]}
     with Socks() as proxy:
         use_proxy(url := form.format(proxy.address))
-        assert contents(models.ensure("some/model")) == FILES
+        assert contents(library.ensure("some/model")) == FILES
     assert proxy.asked_for == {("localhost", hub.server_port)}
     assert getproxies() == {"all": url}
 
@@ -295,19 +295,19 @@ def test_whatever_an_earlier_run_left_the_model_arrives_whole(
     monkeypatch.setitem(CATALOGUE, "tiny", Source("some/model", digests=digests if pinned else {}))
     hub.conduct = conduct
     leave_partial("tiny", {"model.bin": left, "config.json": b"{}", "dropped.json": b"{}"})
-    assert contents(models.ensure("tiny")) == FILES
+    assert contents(library.ensure("tiny")) == FILES
     assert (hub.fetched(), store.partials()) == ({"model.bin", "tokenizer.json"}, [])
 
 
 def test_a_download_that_failed_goes_on_later_whatever_is_installed_meanwhile(hub):
     hub.files, hub.mishaps = LARGE_FILES, {"model.bin": ["break", (403, {})]}
     with pytest.raises(YazsesError, match="HTTP 403"):
-        models.ensure("some/model")
-    store.remove(models.ensure("other/model"))
-    assert (list(models.unfinished()), models.present()) == (["some/model"], {})
+        library.ensure("some/model")
+    store.remove(library.ensure("other/model"))
+    assert (list(library.unfinished()), library.present()) == (["some/model"], {})
     hub.requests.clear()
-    assert contents(models.ensure("some/model")) == LARGE_FILES
-    assert (hub.ranges("model.bin"), models.unfinished()) == ([f"bytes={20 * HALF}-"], {})
+    assert contents(library.ensure("some/model")) == LARGE_FILES
+    assert (hub.ranges("model.bin"), library.unfinished()) == ([f"bytes={20 * HALF}-"], {})
 
 
 def test_a_download_untouched_for_a_month_is_dropped(hub):
@@ -315,5 +315,5 @@ def test_a_download_untouched_for_a_month_is_dropped(hub):
         folder = leave_partial(name, {"model.safetensors": b"begun"})
         for path in (folder, folder / "model.safetensors"):
             os.utime(path, (time.time() - days * 86_400,) * 2)
-    models.ensure("some/model")
-    assert list(models.unfinished()) == ["small"]
+    library.ensure("some/model")
+    assert list(library.unfinished()) == ["small"]

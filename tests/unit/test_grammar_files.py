@@ -1,9 +1,9 @@
 import pytest
 
+from yazses import actions as act
 from yazses.config.reader import load_settings
 from yazses.config.rules import fingerprint, profile_of
 from yazses.config.writer import set_setting
-from yazses.core import actions as act
 
 MINE = (
     "# Mine\n[phrases]\nsign off -> text: Grüße\nsave it -> keys: escape ctrl+s\nnew line -> off\n"

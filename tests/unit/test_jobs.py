@@ -10,13 +10,13 @@ import pytest
 
 from yazses import paths
 from yazses.config.schema import Stt
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.transcript.words import Word
+from yazses.faults import Fault, YazsesError
 from yazses.jobs import pages, plan, queue
 from yazses.jobs.calls import Transcribe, portable, restored, shown
+from yazses.jobs.checkpoint import Checkpoint, End, Piece
 from yazses.jobs.job import Outcome
 from yazses.jobs.journal import Journal
-from yazses.jobs.notes import End, Notes, Piece
+from yazses.jobs.transcript.words import Word
 
 
 def recordings(folder, *names):
@@ -144,7 +144,7 @@ def test_job_files_are_private_and_go_after_seven_days(jobs, memo):
 @pytest.mark.parametrize("form", ["text", "json", "srt", "vtt"])
 def test_pages_are_small_and_add_up_to_the_whole(jobs, memo, form):
     job = keep(jobs, planned(memo, format=form))
-    notes = Notes(job.folder, "key")
+    notes = Checkpoint(job.folder, "key")
     notes.append(
         Piece(0, "de", [Word(n, n + 1, f" Wört{n}" + "." * (n % 9 == 8)) for n in range(2000)])
     )

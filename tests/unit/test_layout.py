@@ -4,7 +4,7 @@ import pytest
 from evdev import ecodes
 
 from yazses.client import YazsesError
-from yazses.desktop.layout import layouts
+from yazses.desktop.linux.layout import layouts
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from yazses.core import nesting
-from yazses.core.vocabulary import Vocabulary
+from yazses import nesting
+from yazses.text.vocabulary import Vocabulary
 
 PAGE = (Path(__file__).parents[2] / "design/manual/limits.md").read_text()
 ROWS = [line.strip("| ").split(" | ") for line in PAGE.splitlines() if line.startswith("| ")][1:]

@@ -1,7 +1,7 @@
 import pytest
 
-from yazses.core.faults import YazsesError
-from yazses.desktop.links import open_link
+from yazses.desktop.linux.links import open_link
+from yazses.faults import YazsesError
 
 
 def test_the_opener_is_not_taken_from_the_working_folder(tmp_path, monkeypatch):

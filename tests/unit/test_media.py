@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from tests.rig.media import CODECS, RATE, encode
-from yazses.core.faults import Fault, YazsesError
-from yazses.speech import media
-from yazses.speech.levels import levelled
+from yazses.audio import media
+from yazses.audio.levels import levelled
+from yazses.faults import Fault, YazsesError
 
 TONE = 0.5 * np.sin(2 * np.pi * 440 * np.arange(8 * 48_000) / 48_000)
 
@@ -35,7 +35,8 @@ def test_a_whole_file_is_not_damaged_and_half_a_file_gives_its_half(tmp_path, ki
 
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     opened, sound = read(path)
-    assert opened.damaged and 2 <= len(sound) / RATE <= 5
+    assert 2 <= len(sound) / RATE <= 5
+    assert opened.damaged == (kind not in ("ogg", "opus", "mkv"))  # FFmpeg cannot tell in those.
 
 
 @pytest.mark.parametrize(

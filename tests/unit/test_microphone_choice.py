@@ -2,9 +2,9 @@
 
 import pytest
 
-from yazses.core.faults import YazsesError
-from yazses.desktop.sound.choice import choose
-from yazses.desktop.sound.system import Source
+from yazses.desktop.sound import Source
+from yazses.desktop.sound_choice import choose
+from yazses.faults import YazsesError
 
 MONITOR = Source("out.monitor", "Monitor of USB Headset", is_default=True, is_monitor=True)
 BUILT_IN = Source("pci", "Built-in Audio Analog Stereo", port="Internal Microphone")

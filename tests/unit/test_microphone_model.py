@@ -1,6 +1,6 @@
 """Keys, speech, questions, hang-ups, lost devices and slow results, in any order.
 
-The coordinator, capture, recognition, dictations, typist and asker are the real ones.
+The coordinator, recorder, phrase loop, pipeline, typist and asker are the real ones.
 """
 
 from collections import Counter, defaultdict
@@ -21,12 +21,11 @@ from hypothesis.stateful import (
 
 from tests.rig.simulation import Simulation
 from yazses import wire
-from yazses.config import schema
-from yazses.core.faults import Fault, YazsesError, ungrouped
-from yazses.core.microphone import terms as mic
-from yazses.core.microphone.machine import SHORTCUT_S
-from yazses.daemon import rulebook
+from yazses.config import current, schema
 from yazses.desktop.keyboard import Input
+from yazses.dictation import states as mic
+from yazses.dictation.machine import SHORTCUT_S
+from yazses.faults import Fault, YazsesError, ungrouped
 
 PER_HOUR = 4
 pauses = st.sampled_from([0.7, 0.35, None, 0, 0.05, 2])
@@ -46,7 +45,7 @@ class Microphone(RuleBasedStateMachine):
                 feedback=schema.Feedback(cues=False, notifications=False),
             )
         )
-        self.parts, self.words, self.calls = self.world.parts, count(1), []
+        self.coordinator, self.words, self.calls = self.world.parts.coordinator, count(1), []
         self.said = defaultdict(list)  # By clip.
         self.dictations, self.finished = set(), []  # Clips.
         self.answers, self.refusals = [], []
@@ -55,13 +54,13 @@ class Microphone(RuleBasedStateMachine):
         """`finishes` says whether, by the manual, the event ends that hold with its words meant."""
 
         async def now():
-            before = self.parts.state
+            before = self.coordinator.state
             if isinstance(before, mic.Holding) and finishes(before):
                 self.finished.append(before.clip)
             event()
             unasked = isinstance(before, mic.Idle) or before == mic.Speaking(question=False)
-            if unasked and self.parts.holding:
-                self.dictations.add(self.parts.state.clip)
+            if unasked and self.coordinator.holding:
+                self.dictations.add(self.coordinator.state.clip)
 
         self.world.start(now())
         self.pause(pause)
@@ -76,12 +75,14 @@ class Microphone(RuleBasedStateMachine):
 
     @rule(pause=pauses)
     def press(self, pause):
-        self.key(Input.HOTKEY_DOWN, pause, lambda hold: hold.grip is not mic.Grip.KEY)
+        self.key(Input.HOTKEY_DOWN, pause, lambda hold: hold.trigger is not mic.Trigger.KEY)
 
     @rule(pause=pauses)
     def release(self, pause):
         def was_held(hold):
-            return hold.grip is mic.Grip.KEY and anyio.current_time() - hold.since >= SHORTCUT_S
+            return (
+                hold.trigger is mic.Trigger.KEY and anyio.current_time() - hold.since >= SHORTCUT_S
+            )
 
         self.key(Input.HOTKEY_UP, pause, was_held)
 
@@ -98,12 +99,14 @@ class Microphone(RuleBasedStateMachine):
     @rule(action=st.sampled_from(["start", "stop", "toggle", "cancel"]), pause=pauses)
     def record(self, action, pause):
         stops = action in ("stop", "toggle")
-        self.happens(lambda: self.parts.record(action), pause, lambda _: stops)
+        self.happens(lambda: self.coordinator.record(action), pause, lambda _: stops)
 
     @rule(pause=pauses)
     def speak(self, pause):
         self.world.run()
-        if (clip := getattr(self.parts.state, "clip", None)) and self.world.microphone.plugged:
+        if (
+            clip := getattr(self.coordinator.state, "clip", None)
+        ) and self.world.microphone.plugged:
             assert self.world.microphone.on_block, "a clip is open, but not the microphone"
             self.world.microphone.hear(word := next(self.words), frames=12)
             self.said[clip].append(f"w{word}")
@@ -122,7 +125,7 @@ class Microphone(RuleBasedStateMachine):
 
     @rule(slow=st.booleans())
     def decode(self, slow):
-        gate = self.world.recognizer.may_finish
+        gate = self.world.decoder.may_finish
         gate.clear() if slow else gate.set()
 
     @rule(kind=st.sampled_from(["ask", "say", "no speaker"]), pause=pauses)
@@ -143,7 +146,7 @@ class Microphone(RuleBasedStateMachine):
                 self.refusals.append(ungrouped(errors).fault)
             self.calls.remove(scope)
 
-        self.world.mouth.works = kind != "no speaker"
+        self.world.player.works = kind != "no speaker"
         self.world.start(call())
         self.pause(pause)
 
@@ -171,7 +174,7 @@ class Microphone(RuleBasedStateMachine):
 
     @invariant()
     def only_finished_dictations_are_typed_and_in_order(self):
-        typed = self.world.desk.typed.replace(" ", "")
+        typed = self.world.devices.typed.replace(" ", "")
         assert "".join(self.owed).startswith(typed)
 
     @invariant()
@@ -180,7 +183,7 @@ class Microphone(RuleBasedStateMachine):
 
     @invariant()
     def the_voice_is_silent_while_a_clip_is_open(self):
-        assert not (self.world.mouth.sounding and getattr(self.parts.state, "clip", None))
+        assert not (self.world.player.sounding and getattr(self.coordinator.state, "clip", None))
 
     def teardown(self):
         if self.world:
@@ -195,13 +198,13 @@ class Microphone(RuleBasedStateMachine):
         self.find_the_device()
         self.decode(slow=False)
         self.release(1)
-        if self.parts.holding:
+        if self.coordinator.holding:
             self.record("stop", 0)
         self.world.run(6)
-        assert isinstance(self.parts.state, mic.Idle) and not self.world.microphone.on_block
-        assert not self.calls and not self.parts.dictations.pending
-        assert self.world.desk.typed.replace(" ", "") == "".join(self.owed)
-        kept = " ".join(each.text for each in self.parts.dictations._history).split()
+        assert isinstance(self.coordinator.state, mic.Idle) and not self.world.microphone.on_block
+        assert not self.calls and not self.world.parts.pipeline.pending
+        assert self.world.devices.typed.replace(" ", "") == "".join(self.owed)
+        kept = " ".join(each.text for each in self.world.parts.pipeline._history).split()
         assert not set(kept) & set(self.answers)
         reached.update(typed=len(self.owed), answered=len(self.answers))
         reached.update(self.refusals)
@@ -209,15 +212,15 @@ class Microphone(RuleBasedStateMachine):
         for _ in range(PER_HOUR + 1):  # What is left of the budget is exactly what made no sound.
             self.call("ask", 0.2)
             self.record("cancel", 0.5)
-        questions = sum(map(bool, self.world.mouth.labels))
+        questions = sum(map(bool, self.world.player.labels))
         assert (questions, self.refusals[-1]) == (PER_HOUR, Fault.BUDGET_SPENT)
 
 
 @pytest.fixture
 def rules_read_once(home, monkeypatch):
-    rules = rulebook.load_rules(schema.Settings(), pytest.fail)
-    monkeypatch.setattr(rulebook, "load_rules", lambda *_: rules)
-    monkeypatch.setattr(rulebook, "fingerprint", list)
+    rules = current.load_rules(schema.Settings(), pytest.fail)
+    monkeypatch.setattr(current, "load_rules", lambda *_: rules)
+    monkeypatch.setattr(current, "fingerprint", list)
 
 
 def test_the_microphone_closes_and_every_word_goes_where_it_was_meant(rules_read_once, caplog):

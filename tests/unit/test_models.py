@@ -5,9 +5,11 @@ import pytest
 from tests.rig import speech
 from yazses import paths
 from yazses.config.schema import Stt
-from yazses.core.faults import Fault, YazsesError
-from yazses.speech import loading, models
-from yazses.speech.whisper.fast import FastWhisper
+from yazses.faults import Fault, YazsesError
+from yazses.models import library
+from yazses.recognition.loading import load_engine
+from yazses.recognition.whisper import loading
+from yazses.recognition.whisper.fast import FastWhisper
 
 
 def put(folder, file="model.bin"):
@@ -29,33 +31,33 @@ def root(home):
 
 
 def test_a_model_is_chosen_only_from_inside_the_models_folder(root):
-    assert models.installed("base") == root / "base"
-    assert models.installed("some/model") == root / "some--model"
+    assert library.installed("base") == root / "base"
+    assert library.installed("some/model") == root / "some--model"
     for name in [
         *(str(root / "base"), "./base", "base/", "../models/base", "../models-old/tiny"),
         *("", ".", "..", "bas", "base\0", "a" * 5000, "medium", "other/model"),
         *("tiny", "small", ".incoming", "kokoro", "kokoro-af_sky", "notes", "notes/inner"),
     ]:
         with pytest.raises(YazsesError) as raised:
-            models.installed(name)
+            library.installed(name)
         assert (raised.value.fault, raised.value.detail) == (Fault.NOT_INSTALLED, "")
 
 
 def test_the_listing_has_the_catalogue_and_what_is_installed(root):
-    listing = models.listing()
+    listing = library.listing()
     assert [each for each in listing if each.installed] == [
-        models.ModelInfo("base", "speech", True, 1, True),
-        models.ModelInfo("kokoro", "voice", True, 1, True),
-        models.ModelInfo("kokoro-af_sky", "voice", True, 1, False),
-        models.ModelInfo("some/model", "speech", True, 1, False),
+        library.ModelInfo("base", "speech", True, 1, True),
+        library.ModelInfo("kokoro", "voice", True, 1, True),
+        library.ModelInfo("kokoro-af_sky", "voice", True, 1, False),
+        library.ModelInfo("some/model", "speech", True, 1, False),
     ]
-    assert models.ModelInfo("pyannote-segmentation", "speakers", False, 6, True) in listing
+    assert library.ModelInfo("pyannote-segmentation", "speakers", False, 6, True) in listing
 
 
 @pytest.mark.parametrize("name", ["bass", "kokoro", "../nowhere", "/no/such/folder"])
 def test_an_unknown_model_is_named(home, name):
     with pytest.raises(YazsesError, match=f"stt.model cannot be '{name}'"):
-        models.ensure(name)
+        library.ensure(name)
 
 
 def test_a_model_file_cut_short_is_explained(tmp_path):
@@ -63,21 +65,23 @@ def test_a_model_file_cut_short_is_explained(tmp_path):
     with (folder / "model.bin").open("r+b") as file:
         file.truncate(5_000_000)
     with pytest.raises(YazsesError) as raised:
-        loading.load_recognizer(Stt(model=str(folder), device="cpu"))
+        load_engine(Stt(model=str(folder), device="cpu"))
     assert raised.value.fault is Fault.BAD_MODEL
 
 
 def test_a_gpu_that_fails_at_its_first_decode_gives_way_to_the_cpu(monkeypatch, caplog):
     class BrokenGpu:
+        languages = ("en",)
+
         def __init__(self, *_):
             pass
 
-        def read(self, *_):
+        def decode(self, *_):
             raise RuntimeError("libcublas.so.12 is not found")
 
     monkeypatch.setattr(loading, "StockWhisper", BrokenGpu)
-    recognizer = loading.load_recognizer(Stt(model=str(speech.model_folder()), device="cuda"))
-    assert isinstance(recognizer, FastWhisper)
+    engine = load_engine(Stt(model=str(speech.model_folder()), device="cuda"))
+    assert isinstance(engine.decoder, FastWhisper)
     assert "libcublas.so.12 is not found); using the CPU" in caplog.text
 
 
@@ -87,13 +91,13 @@ def test_a_gpu_that_fails_at_its_first_decode_gives_way_to_the_cpu(monkeypatch, 
 )
 def test_the_setting_or_flag_that_named_a_model_gets_the_blame(home, name, cause):
     with pytest.raises(YazsesError) as raised:
-        models.ensure(name, "--model")
+        library.ensure(name, "--model")
     assert raised.value.detail.startswith(f"--model cannot be '{name}'")
     assert cause in raised.value.detail
 
 
 def test_a_models_name_may_be_in_any_letter_case(root):
     put(root / "MyOwn")
-    assert models.ensure("Base") == models.download("BASE") == root / "base"
-    assert models.ensure("myown") == root / "MyOwn"
-    assert models.download("Kokoro") == root / "kokoro"
+    assert library.ensure("Base") == library.download("BASE") == root / "base"
+    assert library.ensure("myown") == root / "MyOwn"
+    assert library.download("Kokoro") == root / "kokoro"

@@ -2,8 +2,8 @@
 
 from evdev import ecodes
 
-from yazses.core.actions import Stroke
-from yazses.desktop.layout import chords, layouts
+from yazses.actions import Stroke
+from yazses.desktop.linux.layout import chords, layouts
 
 KEYMAP = b"""xkb_keymap {
     xkb_keycodes { include "evdev" }; xkb_types { include "complete" };

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yazses.core.evidence import Reading, is_speech, may_be_speech
-from yazses.core.phrasing import FRAME_S, VOICED, Phraser, frames
-from yazses.core.repetition import loop_start
+from yazses.audio.phrasing import FRAME_S, VOICED, Phrase, Phraser, frames
+from yazses.recognition.whisper.decoder import Hypothesis
+from yazses.recognition.whisper.repetition import loop_start
+from yazses.recognition.whisper.session import is_speech
 
 
 def hear(*stretches):
@@ -56,15 +57,15 @@ def test_each_voiced_frame_is_in_exactly_one_phrase_that_fits_the_window(stretch
 
 
 def test_a_click_is_not_worth_decoding():
-    assert not may_be_speech([0.1, 0.8, 0.4, 0.1])
+    assert not Phrase(0, 4, (0.1, 0.8, 0.4, 0.1)).may_be_speech
 
 
 def test_doubt_on_both_sides_is_noise_but_a_clear_voice_is_always_kept():
-    doubtful = Reading("Thank you.", log_chance=-1.6, no_speech=0.6)
+    doubtful = Hypothesis("Thank you.", log_probability=-1.6, no_speech=0.6)
     assert not is_speech([0.7] * 8, doubtful)
     assert is_speech([0.99] * 12, doubtful)
-    assert is_speech([0.7] * 8, Reading("Yes.", log_chance=-0.5, no_speech=0.1))
-    assert not is_speech([0.99] * 12, Reading("..."))
+    assert is_speech([0.7] * 8, Hypothesis("Yes.", log_probability=-0.5, no_speech=0.1))
+    assert not is_speech([0.99] * 12, Hypothesis("..."))
 
 
 @pytest.mark.parametrize(

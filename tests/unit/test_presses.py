@@ -2,8 +2,8 @@ import pytest
 from evdev.ecodes import BTN_LEFT, BTN_TOUCH, KEY_A, KEY_F9, KEY_LEFTSHIFT, KEY_RIGHTCTRL
 
 from yazses.config.schema import Hotkey
-from yazses.desktop.kernel.presses import Presses
 from yazses.desktop.keyboard import hotkeys
+from yazses.desktop.linux.kernel.presses import Presses
 
 
 @pytest.mark.parametrize(

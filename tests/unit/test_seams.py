@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yazses.core.commands.interpreter import _ANY_OPENING
-from yazses.core.seams import mended
+from yazses.recognition.seams.joining import mended
+from yazses.text.interpreter import _ANY_OPENING
 
 
 @pytest.mark.parametrize(

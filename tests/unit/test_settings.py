@@ -7,7 +7,7 @@ from yazses.config.files import MAX_BYTES
 from yazses.config.reader import ANNOTATIONS, load_settings
 from yazses.config.schema import Audio, Hotkey, Settings, Stt
 from yazses.config.writer import set_setting
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 CLEAN = '[stt]\nmodel = "small"\n[hotkey]\nkey = "right_alt"\nlatch = true\n'
 MEANT = Settings(stt=Stt(model="small"), hotkey=Hotkey(key="right_alt", latch=True))

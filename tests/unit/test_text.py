@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yazses.core.text import as_unfinished, join_phrases, separator, typable
+from yazses.characters import separator, typable
+from yazses.recognition.seams.joining import join_phrases
+from yazses.recognition.whisper.prompts import as_unfinished
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from yazses.core.phrasing import Phrase, frames
-from yazses.core.text import typable
-from yazses.core.transcript.formats import Document
-from yazses.core.transcript.segments import cues, lines
-from yazses.core.transcript.words import Word, attributed, joined, text_of, timed
+from yazses.audio.phrasing import Phrase, frames
+from yazses.characters import typable
+from yazses.jobs.transcript.formats import Document
+from yazses.jobs.transcript.segments import cues, lines
+from yazses.jobs.transcript.words import Word, attributed, joined, text_of, timed
 
 
 def spoken(text, speaker=0, start=0.0, pace=0.4):

@@ -3,27 +3,35 @@
 import anyio
 import pytest
 
+from yazses.actions import Target
 from yazses.config import schema
-from yazses.core.actions import Target
-from yazses.core.commands.interpreter import Mode
-from yazses.core.faults import YazsesError
-from yazses.daemon.feedback import Feedback
-from yazses.daemon.rulebook import Rulebook
-from yazses.daemon.typist import Typist
-from yazses.desktop.keyboard import Obstacle, Sent
+from yazses.config.current import Configuration
+from yazses.desktop.keyboard import Input, Obstacle, Sent
+from yazses.dictation.clip import Clip
+from yazses.dictation.delivery import Delivery
+from yazses.dictation.events import Events
+from yazses.dictation.feedback import Feedback
+from yazses.dictation.states import Purpose
+from yazses.dictation.typist import Typist
+from yazses.faults import YazsesError
+from yazses.wire import Dictation
 
 
-class Desk:
+class Devices:
     sees_focus = sees_keys = True
 
     def __init__(self, **sections):
-        settings = schema.Settings(**sections)
-        feedback = Feedback(schema.Feedback(notifications=False), tasks=None)
-        self.typist = Typist(settings, self, Rulebook(settings, feedback), feedback, lambda: False)
-        self.times = {}
+        self.settings = schema.Settings(feedback=schema.Feedback(notifications=False), **sections)
+        config, self.events, self.times = Configuration(self.settings), Events(), {}
+        feedback = Feedback(config, self.events, tasks=None)
+        self.delivery = Delivery(config, self.events, feedback, Typist(self.events, self))
 
-    async def hear(self, utterance):
-        await self.typist.hear(utterance, Target(1), Mode.EITHER, lambda _text: None)
+    async def hear(self, said):
+        clip = Clip(1, Purpose.DICTATION, self.settings)
+        await self.delivery.finish(clip, Dictation(said, typed=False), Target(1), begun="")
+
+    async def focus(self):
+        return Target(1)
 
     async def call(self, action):
         return action(self)
@@ -34,24 +42,24 @@ class Desk:
 
 
 async def test_enter_waits_for_the_burst_to_settle(home):
-    desk = Desk()
+    desk = Devices()
     await desk.hear("x")
     await desk.hear("press enter")
     assert desk.times["enter"] - desk.times["x"] > 0.12
 
 
 async def test_the_pace_is_a_setting(home):
-    desk = Desk(injection=schema.Injection(key_delay_ms=30))
+    desk = Devices(injection=schema.Injection(key_delay_ms=30))
     await desk.hear("abc")
     assert desk.times["c"] - desk.times["a"] > 0.05
 
 
 async def test_an_erase_that_had_to_wait_is_refused_if_the_user_typed_meanwhile(home):
     def user_is_typing(strokes, target):
-        desk.typist.user_acted()
+        desk.events.publish(Input.OTHER)
         return Sent(0, Obstacle.KEY_HELD)
 
-    desk = Desk()
+    desk = Devices()
     await desk.hear("x")
     desk.send = user_is_typing
     with pytest.raises(YazsesError, match="Nothing was erased"):

@@ -1,7 +1,7 @@
 import pytest
 
 from yazses.config.scan import distinctive_terms
-from yazses.core.vocabulary import Vocabulary
+from yazses.text.vocabulary import Vocabulary
 
 MINE = "# Mine\nGitHub\nREST\ncube control -> kubectl\ncube -> kube\nkubectl -> never\n"
 

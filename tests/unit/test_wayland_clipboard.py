@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from yazses.desktop.clipboard import Offer, Selection
-from yazses.desktop.wayland.clipboard import DESTROY, MANAGERS, WaylandClipboard
-from yazses.desktop.wayland.connection import Event, request
+from yazses.desktop.linux.clipboard import Offer, Selection
+from yazses.desktop.linux.wayland.clipboard import DESTROY, MANAGERS, WaylandClipboard
+from yazses.desktop.linux.wayland.connection import Event, request
 
 CANCELLED = 1
 

@@ -3,9 +3,9 @@
 import struct
 from collections import deque
 
-from yazses.core.actions import LOCK_SCREEN
-from yazses.desktop.wayland.connection import Event
-from yazses.desktop.wayland.windows import Windows
+from yazses.actions import LOCK_SCREEN
+from yazses.desktop.linux.wayland.connection import Event
+from yazses.desktop.linux.wayland.windows import Windows
 
 MANAGER, NOTIFIER, NOTIFICATION, WINDOW = 10, 11, 12, 13
 

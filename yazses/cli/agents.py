@@ -3,7 +3,7 @@
 from yazses import wire
 from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, say, settings, text_or_stdin
 from yazses.client import Client
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 
 def register(verbs: Verbs) -> None:
@@ -27,8 +27,8 @@ def speak(arguments: Arguments) -> None:
     except YazsesError as error:
         if error.fault is not Fault.NOT_RUNNING:
             raise
+        from yazses.agents.voice import Voice
         from yazses.desktop import speaker
-        from yazses.speech.voice import Voice
 
         speaker.play(Voice(settings().tts).speak(text))
 

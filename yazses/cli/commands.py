@@ -3,14 +3,14 @@
 import json
 from typing import TYPE_CHECKING
 
-from yazses import wire
+from yazses import system, wire
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, text_or_stdin, warn
 from yazses.client import Client
-from yazses.core.commands import sendto
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
+from yazses.text import sendto
 
 if TYPE_CHECKING:
-    from yazses.core.actions import Action
+    from yazses.actions import Action
 
 
 def register(verbs: Verbs) -> None:
@@ -45,9 +45,9 @@ def commands(arguments: Arguments) -> None:
 
 def interpret(arguments: Arguments) -> None:
     """Print what each utterance would do, as a JSON array. Types nothing, and needs no daemon."""
+    from yazses.actions import GUI, Profile, Target, Tell
     from yazses.config.rules import load_rules, profile_of
-    from yazses.core.actions import GUI, Profile, Target, Tell
-    from yazses.core.commands.interpreter import Interpreter, Mode, Situation
+    from yazses.text.interpreter import Interpreter, Mode, Situation
 
     chosen = settings()
     rules = load_rules(chosen, warn)
@@ -68,7 +68,6 @@ def interpret(arguments: Arguments) -> None:
 
 def send_to(arguments: Arguments) -> None:
     """Pre-fill a desktop agent's prompt. Nothing is submitted."""
-    from yazses.desktop.links import open_link
 
     if not settings().sendto.enabled:
         raise YazsesError(Fault.SEND_TO_IS_OFF)
@@ -76,11 +75,11 @@ def send_to(arguments: Arguments) -> None:
         text = Client().last().text
     else:
         text = text_or_stdin(arguments.text, wire.MAX_INJECTED_CHARACTERS)
-    open_link(sendto.link(arguments.target, text))
+    system.links.open_link(sendto.link(arguments.target, text))
 
 
 def _shown(action: "Action") -> dict[str, str | int] | None:
-    from yazses.core import actions as act
+    from yazses import actions as act
 
     match action:
         case act.Text(text):

@@ -13,6 +13,4 @@ def completion(arguments: Arguments) -> None:
     """Print a completion script for a shell."""
     import shtab
 
-    from yazses.cli.main import build_parser
-
-    print(shtab.complete(build_parser(), arguments.shell))
+    print(shtab.complete(arguments.parser, arguments.shell))

@@ -2,14 +2,14 @@
 
 import argparse
 import contextlib
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from yazses import system
 from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, say, settings
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.transcript.terms import MOST_SPEAKERS, SUFFIXES
+from yazses.faults import Fault, YazsesError
+from yazses.results import MOST_SPEAKERS, SUFFIXES
 
 
 def register(verbs: Verbs) -> None:
@@ -46,7 +46,7 @@ def transcribe(arguments: Arguments) -> int:
     from yazses.config.reader import parse_value
     from yazses.jobs.calls import Transcribe, portable
     from yazses.jobs.sources import open_regular
-    from yazses.speech import models
+    from yazses.models import library
 
     given, output = arguments.paths, None if arguments.output == "-" else arguments.output
     is_batch = len(given) > 1 or (given != ["-"] and Path(given[0]).is_dir())
@@ -72,7 +72,7 @@ def transcribe(arguments: Arguments) -> int:
             output=portable(Path(output)) + "/" * output.endswith("/") if output else "",
             to_files=is_batch,
             replace=arguments.force,
-            model=str(models.ensure(arguments.model or stt.model, named_by).absolute()),
+            model=str(library.ensure(arguments.model or stt.model, named_by).absolute()),
             language=language or None,
             expected=stt.language,
             diarize=arguments.diarize,
@@ -135,4 +135,4 @@ def _from_stdin() -> Iterator[list[str]]:
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(sys.stdin.buffer, copy)
         copy.flush()
-        yield [f"/proc/{os.getpid()}/fd/{copy.fileno()}"]
+        yield [system.files.path_of(copy.fileno())]

@@ -11,7 +11,7 @@ import msgspec
 from yazses.cli.bar import Bar
 from yazses.cli.verbs import say, settings
 from yazses.client import Connection
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 from yazses.jobs.calls import ControlJob, FileStatus, JobStatus, ListJobs, Transcribe, shown
 from yazses.wire import Call
 

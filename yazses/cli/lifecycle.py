@@ -9,12 +9,11 @@ from collections.abc import Callable
 
 import msgspec
 
-from yazses import paths, wire
-from yazses.cli import unit, watching
+from yazses import paths, system, wire
+from yazses.cli import watching
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, warn
 from yazses.client import QUICK_CALL_S, Client, Connection
-from yazses.core.faults import Fault, YazsesError, ungrouped
-from yazses.daemon import instance
+from yazses.faults import Fault, YazsesError, ungrouped
 
 POLL_S = 0.05
 STOP_PATIENCE_S = 60
@@ -39,13 +38,12 @@ def daemon(arguments: Arguments) -> None:
     import logging
 
     from yazses.config.reader import load_settings
-    from yazses.daemon.heap import share_one_heap
     from yazses.daemon.logs import start_logging
 
     warnings: list[str] = []
     chosen = load_settings(warnings.append)
-    claim = instance.Claim()
-    share_one_heap()
+    claim = system.instance.Claim()
+    system.memory.share_one_heap()
     start_logging(chosen.log.level)
     log = logging.getLogger("yazses")
     for warning in warnings:
@@ -72,10 +70,10 @@ def start(arguments: Arguments) -> None:
         say("YazSes is running but has lost its socket, so it is started again.")
         _prepare(quietly=True)
         stop(arguments)
-    if instance.running_pid():
+    if system.instance.running_pid():
         say("YazSes is already running.")
-        _wait_until_ready(lambda: bool(instance.running_pid()))
-    elif unit.in_charge():
+        _wait_until_ready(lambda: bool(system.instance.running_pid()))
+    elif system.unit.in_charge():
         _launch_through_systemd()
     else:
         _launch()
@@ -94,9 +92,9 @@ def start(arguments: Arguments) -> None:
 
 def stop(arguments: Arguments) -> None:
     """Stop the daemon, once it has typed what was said."""
-    pids = instance.running_pids()
-    if unit.in_charge():  # Even with no daemon: systemd may be about to start another.
-        unit.systemctl("stop", unit.NAME)
+    pids = system.instance.running_pids()
+    if system.unit.in_charge():  # Even with no daemon: systemd may be about to start another.
+        system.unit.systemctl("stop", system.unit.NAME)
     for pid in pids:
         _end(pid)
     say("YazSes has stopped." if pids else "YazSes is not running.")
@@ -105,7 +103,7 @@ def stop(arguments: Arguments) -> None:
 def restart(arguments: Arguments) -> None:
     """Stop and start the daemon, which then reads the settings again."""
     _prepare(quietly=True)  # A wrong setting must not cost the user a working daemon.
-    if instance.running_pid():
+    if system.instance.running_pid():
         stop(arguments)
     start(arguments)
 
@@ -131,13 +129,13 @@ def _describe(now: wire.Status, arguments: Arguments) -> str:
 
 
 def _end(pid: int) -> None:
-    for way in (signal.SIGTERM, signal.SIGKILL):
+    for way in (signal.SIGTERM, system.process.KILL):
         with contextlib.suppress(ProcessLookupError):
-            if pid in instance.running_pids():
+            if pid in system.instance.running_pids():
                 os.kill(pid, way)
         deadline = time.monotonic() + STOP_PATIENCE_S
         while time.monotonic() < deadline:
-            if pid not in instance.running_pids():
+            if pid not in system.instance.running_pids():
                 return
             time.sleep(POLL_S)
     raise YazsesError(Fault.CONNECTION_LOST, f"Process {pid} does not end.")
@@ -146,7 +144,7 @@ def _end(pid: int) -> None:
 def _is_out_of_reach() -> bool:
     """Whether a daemon runs but stays without a socket. Older versions never make it again."""
     deadline = time.monotonic() + SOCKET_PATIENCE_S
-    while instance.running_pid():
+    while system.instance.running_pid():
         if time.monotonic() > deadline:
             return True
         with contextlib.suppress(YazsesError), Connection(timeout_s=QUICK_CALL_S):
@@ -158,12 +156,12 @@ def _is_out_of_reach() -> bool:
 def _prepare(*, quietly: bool = False) -> None:
     """Check the settings and fetch the model here, where the user sees errors and progress."""
     from yazses.config.reader import load_settings
-    from yazses.speech import models
+    from yazses.models import library
 
     stt = (load_settings(lambda _: None) if quietly else settings()).stt
-    models.ensure(stt.model)
+    library.ensure(stt.model)
     if stt.reviser:
-        models.ensure(stt.reviser, "stt.reviser")
+        library.ensure(stt.reviser, "stt.reviser")
 
 
 def _launch() -> None:
@@ -184,7 +182,7 @@ def _launch() -> None:
         start_new_session=True,
     )
     # Of two starts at once, one loses the lock; the other's daemon is as good.
-    _wait_until_ready(lambda: process.poll() is None or bool(instance.running_pid()))
+    _wait_until_ready(lambda: process.poll() is None or bool(system.instance.running_pid()))
 
 
 def _launch_through_systemd() -> None:
@@ -192,9 +190,11 @@ def _launch_through_systemd() -> None:
     if ignored := sorted(name for name in os.environ if name.startswith("YAZSES_")):
         warn(f"the service does not see {', '.join(ignored)}. Use `yazses config set`.")
     with contextlib.suppress(YazsesError):  # After five failures, systemd would not try again.
-        unit.systemctl("reset-failed", unit.NAME)
+        system.unit.systemctl("reset-failed", system.unit.NAME)
     try:
-        unit.systemctl("start", unit.NAME)  # Returns when the daemon says that it is ready.
+        system.unit.systemctl(
+            "start", system.unit.NAME
+        )  # Returns when the daemon says that it is ready.
     except YazsesError as error:
         raise YazsesError(error.fault, _last_words() or error.detail) from error
 

@@ -5,13 +5,24 @@ import io
 import os
 import sys
 
-from yazses import __version__
+from yazses import __version__, system
+from yazses.cli import (
+    agents,
+    commands,
+    dictation,
+    files,
+    lifecycle,
+    microphones,
+    models,
+    support,
+    vocab,
+)
 from yazses.cli.verbs import say
-from yazses.core.faults import Fault, YazsesError, is_disk_full
+from yazses.faults import Fault, YazsesError, is_disk_full
 
 
 def main() -> int:
-    if not sys.platform.startswith("linux"):
+    if sys.platform not in system.FOLDERS:
         say(f"yazses: {Fault.UNSUPPORTED_SYSTEM.value}")
         return 1
     # NumPy's idle BLAS threads spin, and took a third of the recogniser's speed on two cores.
@@ -40,18 +51,6 @@ def main() -> int:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    from yazses.cli import (
-        agents,
-        commands,
-        dictation,
-        files,
-        lifecycle,
-        microphones,
-        models,
-        support,
-        vocab,
-    )  # These need Linux.
-
     parser = argparse.ArgumentParser(
         prog="yazses",
         description="Offline dictation: hold Right Ctrl, speak, let go.",
@@ -59,6 +58,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"yazses {__version__}")
     parser.add_argument("--debug", action="store_true", help="show tracebacks")
+    parser.set_defaults(parser=parser)
     verbs = parser.add_subparsers(required=True, metavar="VERB")
     groups = lifecycle, dictation, microphones, commands, vocab, files, models, agents, support
     for group in groups:

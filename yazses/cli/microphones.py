@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, warn
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 
 def register(verbs: Verbs) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
+from yazses import system
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, settings, warn
-from yazses.core.faults import Fault, YazsesError
-from yazses.daemon import instance
+from yazses.faults import Fault, YazsesError
 
 
 def register(verbs: Verbs) -> None:
@@ -28,10 +28,10 @@ def register(verbs: Verbs) -> None:
 
 def list_models(arguments: Arguments) -> None:
     """Print the models in the catalogue and those installed."""
-    from yazses.speech import models, store
+    from yazses.models import library, store
 
     chosen = settings().stt.model
-    listing, in_use = models.listing(), models.listed_name(chosen)
+    listing, in_use = library.listing(), library.listed_name(chosen)
     if arguments.json:
         rows = [msgspec.structs.asdict(each) | {"in_use": each.name == in_use} for each in listing]
         print(msgspec.json.encode(rows).decode())
@@ -43,7 +43,7 @@ def list_models(arguments: Arguments) -> None:
             print(f"{each.name:{width}}  {each.kind:8}  {each.megabytes:4} MB  {state}")
     if in_use not in (each.name for each in listing):
         say(f"In use: {chosen}")
-    for name, folder in models.unfinished().items():
+    for name, folder in library.unfinished().items():
         say(
             f"{name} is partly downloaded ({store.megabytes(folder)} MB). "
             f"`yazses models download {name}` goes on; `yazses models remove {name}` deletes it."
@@ -52,18 +52,18 @@ def list_models(arguments: Arguments) -> None:
 
 def download(arguments: Arguments) -> None:
     """Fetch and check models now, for use offline."""
-    from yazses.speech import models
+    from yazses.models import library
 
     for name in arguments.names:
-        say(f"{name} is installed in {models.download(name)}.")
+        say(f"{name} is installed in {library.download(name)}.")
 
 
 def use(arguments: Arguments) -> None:
     """Install a speech model, try it, and only then make it stt.model."""
     from yazses.config.writer import set_setting
-    from yazses.speech import models
-    from yazses.speech.catalogue import CATALOGUE
-    from yazses.speech.loading import load_recognizer
+    from yazses.models import library
+    from yazses.models.catalogue import CATALOGUE
+    from yazses.recognition.loading import load_engine
 
     name = arguments.name
     if not name:
@@ -71,10 +71,10 @@ def use(arguments: Arguments) -> None:
     if name not in CATALOGUE and (folder := Path(name).expanduser()).is_dir():
         name = str(folder.resolve())  # The daemon has another working folder.
     stt = settings().stt
-    models.ensure(name, "The model")
-    load_recognizer(msgspec.structs.replace(stt, model=name))
+    library.ensure(name, "The model")
+    load_engine(msgspec.structs.replace(stt, model=name))
     set_setting("stt.model", name)
-    restart = " `yazses restart` applies it." if instance.running_pid() else ""
+    restart = " `yazses restart` applies it." if system.instance.running_pid() else ""
     say(f"stt.model is now {name}.{restart}")
     if os.environ.get("YAZSES_STT_MODEL", name) != name:
         warn("YAZSES_STT_MODEL overrides it. Unset that variable.")
@@ -82,9 +82,10 @@ def use(arguments: Arguments) -> None:
 
 def verify(arguments: Arguments) -> int:
     """Check installed models against the digests recorded when they were installed."""
-    from yazses.speech import models, verifying
+    from yazses.cli import verifying
+    from yazses.models import library
 
-    present = models.present()
+    present = library.present()
     folders = _pick(arguments.names, present) if arguments.names else present
     if not folders:
         say("No model is installed. `yazses models download` fetches one.")
@@ -101,10 +102,10 @@ def verify(arguments: Arguments) -> int:
 
 def remove(arguments: Arguments) -> None:
     """Delete models, or their unfinished downloads, from the models folder."""
-    from yazses.speech import models, store
+    from yazses.models import library, store
 
-    present, in_use = models.present(), models.listed_name(settings().stt.model)
-    folders = _pick(arguments.names, models.unfinished() | present)
+    present, in_use = library.present(), library.listed_name(settings().stt.model)
+    folders = _pick(arguments.names, library.unfinished() | present)
     is_guarded = in_use in folders and in_use in present and not arguments.force
     if is_guarded and not _is_damaged(in_use, folders[in_use]):
         raise YazsesError(Fault.MODEL_IN_USE, f"{in_use}:")
@@ -120,7 +121,7 @@ def _pick(names: list[str], folders: dict[str, Path]) -> dict[str, Path]:
 
 
 def _is_damaged(name: str, folder: Path) -> bool:
-    from yazses.speech import verifying
+    from yazses.cli import verifying
 
     try:
         verifying.verify(name, folder)

@@ -1,6 +1,7 @@
 """Start the daemon with each graphical login."""
 
-from yazses.cli import lifecycle, unit
+from yazses import system
+from yazses.cli import lifecycle
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say
 
 
@@ -12,14 +13,8 @@ def register(verbs: Verbs) -> None:
 
 def install(arguments: Arguments) -> None:
     """Write a systemd user unit that is tied to the graphical session, and start it."""
-    from yazses.config.files import write_text
-    from yazses.desktop.portal import identity
-
-    write_text(unit.file(), unit.text(lifecycle.DAEMON_COMMAND, unit.own_folders()))
-    unit.link().parent.mkdir(exist_ok=True)
-    unit.link().unlink(missing_ok=True)
-    unit.link().symlink_to(unit.file())
-    identity.write_entry()
+    unit = system.unit
+    unit.install(lifecycle.DAEMON_COMMAND)
     print(unit.file())
     if not (session := unit.show(unit.SESSION, "ActiveState")):
         say("The unit is written, but no systemd user manager is running to start it.")
@@ -32,13 +27,5 @@ def install(arguments: Arguments) -> None:
 
 def uninstall(arguments: Arguments) -> None:
     """Stop the service and remove its unit."""
-    from yazses.desktop.portal import identity
-
-    if running := unit.in_charge():
-        unit.systemctl("stop", unit.NAME)
-    for path in (unit.link(), unit.file()):
-        path.unlink(missing_ok=True)
-    identity.remove_entry()
-    if running:
-        unit.systemctl("daemon-reload")
+    system.unit.uninstall()
     say("YazSes no longer starts at login.")

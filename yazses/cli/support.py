@@ -6,10 +6,9 @@ from collections import deque
 
 import msgspec
 
-from yazses import paths
+from yazses import paths, system
 from yazses.cli import completion, diagnosis, service
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, positive, say, settings
-from yazses.daemon import instance
 
 
 def register(verbs: Verbs) -> None:
@@ -45,7 +44,7 @@ def config_set(arguments: Arguments) -> None:
     from yazses.config.writer import set_setting
 
     set_setting(arguments.name, arguments.value)
-    if instance.running_pid():
+    if system.instance.running_pid():
         say("Saved. `yazses restart` applies it.")
 
 

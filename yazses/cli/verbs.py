@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 if TYPE_CHECKING:
     from yazses.config.schema import Settings

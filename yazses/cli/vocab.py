@@ -5,7 +5,7 @@ from pathlib import Path
 from yazses import paths
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, warn
 from yazses.config.files import MAX_BYTES, TextFile, open_to_edit, read_text
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 
 def register(verbs: Verbs) -> None:
@@ -21,8 +21,8 @@ def register(verbs: Verbs) -> None:
 
 def add(arguments: Arguments) -> None:
     """Add terms to listen for, or replacements."""
-    from yazses.core import vocabulary
-    from yazses.core.text import typable
+    from yazses.characters import typable
+    from yazses.text import vocabulary
 
     entries = [typable(entry).strip() for entry in arguments.entries]
     for entry in entries:

@@ -10,7 +10,7 @@ import unicodedata
 import msgspec
 
 from yazses.client import Client
-from yazses.core.faults import YazsesError
+from yazses.faults import YazsesError
 from yazses.wire import Status
 
 METER_CELLS = 12

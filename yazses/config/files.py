@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 MAX_BYTES = 1 << 20
 MAX_EDITED_BYTES = 16 * MAX_BYTES

@@ -14,7 +14,7 @@ from yazses import paths
 from yazses.config import syntax
 from yazses.config.files import read_text
 from yazses.config.schema import Application, Settings
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 ANNOTATIONS = {
     f"{section.name}.{key.name}": key.type

@@ -8,16 +8,16 @@ from typing import get_args
 from msgspec.structs import replace
 
 from yazses import paths
+from yazses.actions import GUI, Profile
 from yazses.config.files import read_text
 from yazses.config.reader import Warn
 from yazses.config.schema import Application, Language, Settings
-from yazses.core import vocabulary
-from yazses.core.actions import GUI, Profile
-from yazses.core.commands.grammar import Grammar
-from yazses.core.commands.grammar_file import read_into
-from yazses.core.commands.interpreter import Rules
-from yazses.core.commands.words import plain
-from yazses.core.faults import YazsesError
+from yazses.faults import YazsesError
+from yazses.text import vocabulary
+from yazses.text.grammar import Grammar
+from yazses.text.grammar_file import read_into
+from yazses.text.interpreter import Rules
+from yazses.text.words import plain
 
 
 def load_rules(settings: Settings, warn: Warn) -> Rules:

@@ -77,7 +77,7 @@ class SendTo(Struct, frozen=True):
     enabled: bool = False
 
 
-class Text(Struct, frozen=True):
+class TextSettings(Struct, frozen=True):
     spoken_punctuation: bool = False
     drop_fillers: bool = False
 
@@ -110,7 +110,7 @@ class Settings(Struct, frozen=True):
     commands: Commands = Commands()
     cmdsafety: CmdSafety = CmdSafety()
     sendto: SendTo = SendTo()
-    text: Text = Text()
+    text: TextSettings = TextSettings()
     tts: Tts = Tts()
     mcp: Mcp = Mcp()
     log: Log = Log()

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 ADVICE = {
     "Invalid value": 'A value is a number, true, false, or text in straight quotes, as in "base".',

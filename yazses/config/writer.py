@@ -10,7 +10,7 @@ import tomlkit
 from yazses import paths
 from yazses.config import reader, syntax
 from yazses.config.files import TextFile, open_to_edit
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 
 def set_setting(written_name: str, written_value: str) -> None:

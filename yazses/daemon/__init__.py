@@ -1,1 +1,1 @@
-"""The long-lived process: it wires logic, speech and desktop together behind a socket."""
+"""The long-lived process. It only builds the parts, and serves them on the socket."""

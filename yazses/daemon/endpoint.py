@@ -5,16 +5,15 @@ import logging
 import anyio
 from anyio.abc import SocketListener, TaskGroup
 
-from yazses import lock
-from yazses.core.faults import Fault, YazsesError
-from yazses.daemon.instance import Claim, is_at
-from yazses.daemon.server import Server, listen
+from yazses import system
+from yazses.daemon.server import MAX_CLIENTS, Server
+from yazses.faults import Fault, YazsesError
 
 log = logging.getLogger(__name__)
 
 
 class Endpoint:
-    def __init__(self, claim: Claim, server: Server, tasks: TaskGroup) -> None:
+    def __init__(self, claim: "system.instance.Claim", server: Server, tasks: TaskGroup) -> None:
         self._claim, self._server, self._tasks = claim, server, tasks
         self._path = claim.socket_file
         self._listen()
@@ -23,7 +22,7 @@ class Endpoint:
         """Return only if another daemon has taken our place, as it can once the folder is moved."""
         failing = False
         while True:
-            await anyio.sleep(lock.REPAIR_EVERY_S)
+            await anyio.sleep(system.instance.REPAIR_EVERY_S)
             try:
                 self._repair()
                 failing = False
@@ -35,19 +34,19 @@ class Endpoint:
                 failing = True
 
     def close(self) -> None:
-        if is_at(self._path, self._file):
+        if system.instance.is_at(self._path, self._file):
             self._path.unlink(missing_ok=True)
 
     def _repair(self) -> None:
         self._claim.renew()
-        if not is_at(self._path, self._file):
+        if not system.instance.is_at(self._path, self._file):
             old = self._accepting
             self._listen()
             old.cancel()
             log.info("the socket was deleted, and is back")
 
     def _listen(self) -> None:
-        listening = listen(self._path)
+        listening = system.ipc.listen(self._path, MAX_CLIENTS)
         self._file, self._accepting = self._path.stat(), anyio.CancelScope()
 
         async def accept(scope: anyio.CancelScope) -> None:

@@ -8,7 +8,7 @@ from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 
 from yazses import paths
-from yazses.core.faults import is_disk_full
+from yazses.faults import is_disk_full
 
 MAX_BYTES = 1 << 20
 OLD_FILES = 3

@@ -1,75 +1,121 @@
-"""Start the daemon's parts, and stop them in order."""
+"""Build the daemon's parts, start them, and stop them in order."""
 
 import asyncio
 import contextlib
 import logging
-import signal
 from functools import partial
 
 import anyio
+from anyio.abc import TaskGroup
 
-from yazses import __version__, paths
+from yazses import __version__, paths, system
+from yazses.agents.asker import Asker
+from yazses.agents.file_tools import FileTools
+from yazses.agents.methods import AgentMethods
+from yazses.agents.model_tools import ModelTools
+from yazses.agents.playback import VoicePlayer
+from yazses.config.current import Configuration
 from yazses.config.schema import Settings
-from yazses.core.faults import Fault
-from yazses.daemon.coordinator import Coordinator
 from yazses.daemon.endpoint import Endpoint
-from yazses.daemon.indicator import show_in_tray
-from yazses.daemon.instance import Claim
 from yazses.daemon.logs import when_the_disk_fills
-from yazses.daemon.methods import all_methods
+from yazses.daemon.memory import MemoryTrimmer
+from yazses.daemon.methods import DictationMethods
 from yazses.daemon.server import Server
-from yazses.daemon.systemd import Supervisor
+from yazses.desktop.microphone import Microphone
+from yazses.dictation.coordinator import Coordinator
+from yazses.dictation.delivery import Delivery
+from yazses.dictation.devices import Devices
+from yazses.dictation.events import ClipDone, Events, StateChanged
+from yazses.dictation.feedback import Feedback
+from yazses.dictation.pipeline import Pipeline
+from yazses.dictation.recorder import Recorder
+from yazses.dictation.transcriber import Transcriber
+from yazses.dictation.typist import Typist
+from yazses.faults import Fault
+from yazses.jobs.methods import JobMethods
+from yazses.jobs.queue import Queue
+from yazses.jobs.worker import Worker
+from yazses.wire import Methods
 
 log = logging.getLogger(__name__)
 
 
-async def serve(settings: Settings, claim: Claim) -> None:
+class Daemon:
+    def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
+        self.tasks = tasks
+        self.config = config = Configuration(settings)
+        self.events = events = Events()
+        self.feedback = feedback = Feedback(config, events, tasks)
+        shared = config, events, feedback
+        self.devices = Devices(*shared)
+        self.recorder = Recorder(*shared, Microphone(settings.audio.device))
+        self.transcriber = Transcriber(*shared)
+        self.delivery = Delivery(*shared, Typist(events, self.devices))
+        self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery)
+        self.coordinator = Coordinator(*shared, self.recorder, self.pipeline, tasks)
+        player = VoicePlayer(settings.tts)
+        self.asker = Asker(*shared, self.coordinator, self.recorder, self.transcriber, player)
+        self.devices.has_words = lambda: self.coordinator.holding or self.pipeline.busy
+        tasks.start_soon(self.delivery.expire_held_enter)
+        tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)
+
+    def methods(self) -> Methods:
+        """Start the queue of file jobs, and return all that the socket offers."""
+        config, worker = self.config, Worker(gives_way=True)
+        queue, models = Queue(paths.jobs_dir(), worker), ModelTools(config, worker, self.tasks)
+        queue.restore()
+        self.tasks.start_soon(queue.run)
+        self.events.subscribe(StateChanged, lambda _: worker.pause(self.coordinator.busy))
+        self.events.subscribe(ClipDone, lambda _: worker.pause(self.coordinator.busy))
+        agents = AgentMethods(config, self.asker, FileTools(config, queue, worker, models), models)
+        jobs = JobMethods(config, queue)
+        return {**DictationMethods(self).table(), **jobs.table(), **agents.table()}
+
+    async def start(self, supervisor: "system.supervisor.Supervisor") -> None:
+        """Devices come before the model, so that a status past `loading` tells what is missing."""
+        await self.recorder.check()
+        self.tasks.start_soon(self.recorder.run)
+        self.tasks.start_soon(self.devices.run)
+        await self.devices.check()
+        await self.transcriber.load()
+        supervisor.tell("READY=1")
+        await self.asker.warm()
+
+    async def stop(self) -> None:
+        await self.coordinator.finish()
+        self.tasks.cancel_scope.cancel()
+
+
+async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
     """Run until a signal."""
     log.info("YazSes %s is starting", __version__)
-    hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # nohup
-    supervisor, on_the_loop = Supervisor(), asyncio.get_running_loop().call_soon_threadsafe
+    supervisor = system.supervisor.Supervisor()
+    on_the_loop = asyncio.get_running_loop().call_soon_threadsafe
     with contextlib.ExitStack() as at_the_end:
         at_the_end.callback(when_the_disk_fills, None)
-        with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT, *hang_up) as signals:
+        with anyio.open_signal_receiver(*system.process.stop_signals()) as signals:
             async with anyio.create_task_group() as tasks:
-                parts = Coordinator(settings, tasks)
-                when_the_disk_fills(partial(on_the_loop, parts.feedback.tell, Fault.DISK_FULL))
-                endpoint = Endpoint(claim, Server(all_methods(settings, parts)), tasks)
+                daemon = Daemon(settings, tasks)
+                when_the_disk_fills(partial(on_the_loop, daemon.feedback.tell, Fault.DISK_FULL))
+                endpoint = Endpoint(claim, Server(daemon.methods()), tasks)
                 at_the_end.callback(endpoint.close)
                 paths.put_up_signpost()
-                tasks.start_soon(_stay_until_replaced, endpoint, parts, tasks.cancel_scope)
+                tasks.start_soon(_stay_until_replaced, endpoint, daemon)
                 tasks.start_soon(supervisor.feed_watchdog)
-                tasks.start_soon(_start, parts, supervisor)
+                tasks.start_soon(daemon.start, supervisor)
                 if settings.feedback.tray:
-                    tasks.start_soon(show_in_tray, parts)
+                    status = DictationMethods(daemon).current_status
+                    tasks.start_soon(system.indicator.show_in_tray, status, daemon.events.next)
                 await anext(signals)
                 supervisor.tell("STOPPING=1")
                 log.info("stopping once all that was said is typed; another signal stops at once")
-                tasks.start_soon(_finish, parts, tasks.cancel_scope)
+                tasks.start_soon(daemon.stop)
                 await anext(signals)
                 tasks.cancel_scope.cancel()
     log.info("stopped")
 
 
-async def _start(parts: Coordinator, supervisor: Supervisor) -> None:
-    """Devices come before the model, so that a status past `loading` tells what is missing."""
-    await parts.capture.check()
-    async with anyio.create_task_group() as tasks:
-        tasks.start_soon(parts.capture.run)
-        tasks.start_soon(parts.desk.run)
-        await parts.desk.check()
-        await parts.listener.load()
-        supervisor.tell("READY=1")
-
-
-async def _stay_until_replaced(
-    endpoint: Endpoint, parts: Coordinator, everything: anyio.CancelScope
-) -> None:
+async def _stay_until_replaced(endpoint: Endpoint, daemon: Daemon) -> None:
     await endpoint.keep_open()
     log.warning("stopping, as another daemon has taken this one's place")
-    await _finish(parts, everything)
-
-
-async def _finish(parts: Coordinator, everything: anyio.CancelScope) -> None:
-    await parts.finish()
-    everything.cancel()
+    await daemon.stop()

@@ -2,26 +2,18 @@
 
 import contextlib
 import logging
-import os
-import select
-import socket
 from collections.abc import AsyncIterator
-from pathlib import Path
 
 import anyio
 import msgspec
 from anyio.abc import SocketAttribute, SocketStream
 
-from yazses import wire
-from yazses.client import peer_uid
-from yazses.core.faults import Fault, YazsesError, ungrouped
-from yazses.core.nesting import shallow
+from yazses import system, wire
+from yazses.faults import Fault, YazsesError, ungrouped
+from yazses.nesting import shallow
 from yazses.wire import Methods
 
 log = logging.getLogger(__name__)
-
-Update, Handler = wire.Update, wire.Handler
-"""Other programs import them from here."""
 
 MAX_CLIENTS = 256
 MOST_LINGERING = 32
@@ -29,16 +21,6 @@ LINGER_S = 5
 
 
 _GONE = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
-
-
-def listen(path: Path) -> socket.socket:
-    """Replaces any socket at `path`: hold the instance lock first."""
-    path.unlink(missing_ok=True)
-    listening = socket.socket(socket.AF_UNIX)
-    os.fchmod(listening.fileno(), 0o600)  # Linux gives the file this mode as it is made.
-    listening.bind(str(path))
-    listening.listen(MAX_CLIENTS)
-    return listening
 
 
 class Server:
@@ -56,7 +38,7 @@ class Server:
             self._clients -= 1
 
     async def _converse(self, stream: SocketStream) -> None:
-        if peer_uid(stream.extra(SocketAttribute.raw_socket)) != os.getuid():
+        if system.ipc.peer_uid(stream.extra(SocketAttribute.raw_socket)) != system.ipc.own_uid():
             log.warning("refused a connection from another user")
             return
         if self._clients > MAX_CLIENTS:
@@ -151,8 +133,7 @@ async def _lines(stream: SocketStream) -> AsyncIterator[bytes | None]:
 
 async def _cancel_at_hang_up(stream: SocketStream, scope: anyio.CancelScope) -> None:
     """A client that only stops writing, as `socat` does, still gets its reply."""
-    with select.epoll() as watch:
-        watch.register(stream.extra(SocketAttribute.raw_socket), select.EPOLLHUP)
+    with system.ipc.watch_for_hang_up(stream.extra(SocketAttribute.raw_socket)) as watch:
         await anyio.wait_readable(watch.fileno())
     scope.cancel()
 

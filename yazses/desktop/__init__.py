@@ -1,1 +1,1 @@
-"""The devices and services of a desktop. Back ends hold no policy."""
+"""The microphone, the speaker and the keyboard, whatever the operating system."""

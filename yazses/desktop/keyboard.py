@@ -6,9 +6,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from yazses.actions import Stroke, Target
 from yazses.config.schema import Hotkey
-from yazses.core.actions import Stroke, Target
-from yazses.core.faults import YazsesError
+from yazses.faults import YazsesError
 
 
 class Input(Enum):

@@ -4,10 +4,10 @@ import threading
 from collections.abc import Iterable
 from contextlib import closing
 
-from yazses.core.faults import Fault, YazsesError
-from yazses.desktop.sound import portaudio
-from yazses.desktop.sound.choice import sound_system
-from yazses.desktop.sound.system import PLAYBACK_RATE, Sound
+from yazses.desktop import portaudio
+from yazses.desktop.sound import PLAYBACK_RATE, Sound
+from yazses.desktop.sound_choice import sound_system
+from yazses.faults import Fault, YazsesError
 
 WRITE = PLAYBACK_RATE // 50
 """So many samples are written between two looks at `stop`."""

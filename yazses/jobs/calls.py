@@ -8,8 +8,8 @@ from urllib.parse import unquote_to_bytes
 from msgspec import Meta, Struct
 
 from yazses.config.schema import Language
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.transcript.terms import Format, Speakers
+from yazses.faults import Fault, YazsesError
+from yazses.results import Format, Speakers
 from yazses.wire import Call, Notice
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]

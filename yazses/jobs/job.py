@@ -7,13 +7,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from yazses.core.faults import Fault
-from yazses.core.transcript.formats import Document
+from yazses.faults import Fault
 from yazses.jobs.calls import FileStatus, JobStatus, State, portable, shown
+from yazses.jobs.checkpoint import Checkpoint
 from yazses.jobs.journal import Journal
-from yazses.jobs.notes import Notes
 from yazses.jobs.plan import Plan
 from yazses.jobs.tasks import Advance, Progress
+from yazses.jobs.transcript.formats import Document
 from yazses.wire import Notice
 
 
@@ -96,7 +96,7 @@ class Job:
 
     def document(self, index: int) -> Document:
         """Blocks on the disk."""
-        return Notes(self.folder, self.outcomes[index].key).document()
+        return Checkpoint(self.folder, self.outcomes[index].key).document()
 
     def status(self, files_from: int | None = 0) -> JobStatus:
         ended = () if files_from is None else islice(self.outcomes.values(), files_from, None)

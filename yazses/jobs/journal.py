@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 
 FORMAT = 1
 

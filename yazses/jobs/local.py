@@ -9,8 +9,9 @@ from typing import Any
 import anyio
 
 from yazses import paths
-from yazses.config.schema import Stt
-from yazses.core.faults import ungrouped
+from yazses.config.current import Configuration
+from yazses.config.schema import Settings, Stt
+from yazses.faults import ungrouped
 from yazses.jobs.calls import Transcribe
 from yazses.jobs.methods import JobMethods
 from yazses.jobs.queue import Queue
@@ -24,12 +25,13 @@ def serve(call: Call, stt: Stt, on_update: Callable[[Any], None]) -> object:
 
     async def answer(folder: Path) -> object:
         queue = Queue(folder, Worker(gives_way=False))
+        methods = JobMethods(Configuration(Settings(stt)), queue).table()
         async with anyio.create_task_group() as tasks:
             if isinstance(call, Transcribe):
                 tasks.start_soon(queue.run)
             else:
                 queue.restore()  # To be looked at. Only a daemon runs kept jobs.
-            result = await JobMethods(stt, queue).table()[type(call)](call, update)
+            result = await methods[type(call)](call, update)
             tasks.cancel_scope.cancel()
         return result
 

@@ -3,7 +3,7 @@
 from anyio import to_thread
 from msgspec.structs import replace
 
-from yazses.config.schema import Stt
+from yazses.config.current import Configuration
 from yazses.jobs.calls import ControlJob, JobStatus, ListJobs, Transcribe
 from yazses.jobs.job import Job
 from yazses.jobs.plan import plan
@@ -14,15 +14,15 @@ UPDATE_EVERY_S = 0.2
 
 
 class JobMethods:
-    def __init__(self, stt: Stt, queue: Queue) -> None:
-        self._stt = stt
-        self._queue = queue
+    def __init__(self, config: Configuration, queue: Queue) -> None:
+        self._config, self._queue = config, queue
 
     def table(self) -> Methods:
         return {Transcribe: self.transcribe, ListJobs: self.list_jobs, ControlJob: self.control}
 
     async def transcribe(self, call: Transcribe, update: Update) -> JobStatus:
-        planned = await to_thread.run_sync(plan, call, self._stt, abandon_on_cancel=True)
+        stt = self._config.settings.stt
+        planned = await to_thread.run_sync(plan, call, stt, abandon_on_cancel=True)
         with self._queue.submitted(planned) as job:
             if call.background:
                 self._queue.keep(job)

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from yazses.config.files import write_text
-from yazses.core.faults import Fault, YazsesError, is_disk_full
-from yazses.core.transcript.formats import Document
+from yazses.faults import Fault, YazsesError, is_disk_full
 from yazses.jobs.tasks import Writing
+from yazses.jobs.transcript.formats import Document
 
 
 def check(path: Path, *, replace: bool) -> None:

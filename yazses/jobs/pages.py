@@ -7,11 +7,10 @@ import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.transcript.formats import quoted, written
-from yazses.core.transcript.terms import Segment
+from yazses.faults import Fault, YazsesError
 from yazses.jobs.job import Job
-from yazses.results import FileResult
+from yazses.jobs.transcript.formats import quoted, written
+from yazses.results import FileResult, Segment
 
 DAMAGED = "The file is damaged or cut short, so words may be missing."
 

@@ -13,12 +13,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from yazses.config.schema import Stt
-from yazses.core.faults import Fault, YazsesError
-from yazses.core.transcript.terms import SUFFIXES
+from yazses.faults import Fault, YazsesError
 from yazses.jobs import outputs
 from yazses.jobs.calls import Transcribe, portable, restored
 from yazses.jobs.sources import is_media, open_regular, recordings_in
 from yazses.jobs.tasks import Recipe, Writing
+from yazses.results import SUFFIXES
 
 MOST_FILES = 10_000
 

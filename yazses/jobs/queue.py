@@ -13,7 +13,7 @@ import anyio
 
 from yazses import paths
 from yazses.changes import Changes
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 from yazses.jobs.job import Job, Mark, Outcome
 from yazses.jobs.outputs import explained
 from yazses.jobs.plan import Plan

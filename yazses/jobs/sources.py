@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from yazses.core.faults import Fault, YazsesError
+from yazses import system
+from yazses.faults import Fault, YazsesError
 
 MEDIA_SUFFIXES = {
     ".3gp", ".aac", ".ac3", ".aif", ".aifc", ".aiff", ".amr", ".ape", ".au", ".avi", ".caf",
@@ -41,7 +42,7 @@ def open_regular(path: Path) -> BinaryIO:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise YazsesError(Fault.FILE_UNREADABLE)
-        file = os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY), "rb")
+        file = os.fdopen(os.open(path, os.O_RDONLY | system.files.WITHOUT_WAITING), "rb")
     except (FileNotFoundError, NotADirectoryError) as error:
         raise YazsesError(Fault.FILE_NOT_FOUND) from error
     except OSError as error:

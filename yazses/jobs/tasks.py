@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 from yazses.config.schema import Stt
-from yazses.core.transcript.terms import Format
-from yazses.results import MediaFacts
+from yazses.results import Format, MediaFacts
 
 
 class Recipe(Struct, frozen=True):

@@ -10,8 +10,9 @@ import msgspec
 from anyio.abc import Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
+from yazses import system
 from yazses.changes import Changes
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
 from yazses.jobs.tasks import Failed, Report, Task
 
 STALLED_S = 600
@@ -27,7 +28,7 @@ class Worker:
     def __init__(self, *, gives_way: bool) -> None:
         self._gives_way = gives_way
         self._asked = 0
-        self._turn = anyio.Lock()
+        self._one_task = anyio.Lock()
         self._changes = Changes()
         self._process: Process | None = None
         self._paused = False
@@ -35,11 +36,11 @@ class Worker:
     def pause(self, paused: bool) -> None:
         if paused != self._paused:
             self._paused = paused
-            self._signal(signal.SIGSTOP if paused else signal.SIGCONT)
+            self._signal(system.process.PAUSE if paused else system.process.RESUME)
             self._changes.announce()
 
     async def ask(self, task: Task) -> Report:
-        async with self._turn:
+        async with self._one_task:
             await self._changes.until(lambda: not self._paused)
             try:
                 report = await self._exchange(task)
@@ -62,7 +63,7 @@ class Worker:
                 asked = self._asked
                 with anyio.move_on_after(IDLE_EXIT_S if self._process else None) as idle:
                     await self._changes.until(lambda: self._asked != asked)  # noqa: B023
-                if idle.cancelled_caught and not self._turn.locked():
+                if idle.cancelled_caught and not self._one_task.locked():
                     await self._end()
         finally:
             await self._end()
@@ -84,9 +85,9 @@ class Worker:
         command = [sys.executable, "-P", "-m", "yazses.jobs"]
         self._process = await anyio.open_process(command, stderr=None)
         if self._gives_way:
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, 19)
+            system.process.lower_priority(self._process.pid)
         if self._paused:
-            self._signal(signal.SIGSTOP)
+            self._signal(system.process.PAUSE)
 
     def _signal(self, number: signal.Signals) -> None:
         if self._process and self._process.returncode is None:
@@ -94,7 +95,7 @@ class Worker:
                 os.kill(self._process.pid, number)
 
     async def _end(self) -> None:
-        self._signal(signal.SIGKILL)
+        self._signal(system.process.KILL)
         process, self._process = self._process, None
         if process:
             with anyio.CancelScope(shield=True):

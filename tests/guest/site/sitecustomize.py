@@ -8,11 +8,12 @@ import sys
 from types import SimpleNamespace
 
 
-def read(audio, hint, interrupt):
-    from yazses.core.evidence import Reading
+def load_engine(settings):
+    from yazses.recognition.engine import Result, Traits
 
-    return Reading(os.environ["GUEST_HEARS"])
+    result = Result(os.environ["GUEST_HEARS"])
+    session = SimpleNamespace(wants_update=lambda _: False, finish=lambda *_: result)
+    return SimpleNamespace(traits=Traits([settings.language], 26), open=lambda _: session)
 
 
-recognizer = SimpleNamespace(read=read)
-sys.modules["yazses.speech.loading"] = SimpleNamespace(load_recognizer=lambda _: recognizer)
+sys.modules["yazses.recognition.loading"] = SimpleNamespace(load_engine=load_engine)

@@ -1,21 +1,23 @@
 """Try every part in turn. One that fails, however it fails, does not stop the others."""
 
+import contextlib
 import os
 from collections.abc import Callable, Iterator
 
-from yazses.cli.doctor import desktop, keys, processes, sound
-from yazses.cli.doctor.finding import Finding
+from yazses import system
+from yazses.cli.doctor import keys, processes, sound
+from yazses.client import Client
 from yazses.config.reader import load_settings
 from yazses.config.schema import Settings
-from yazses.core.faults import YazsesError
-from yazses.desktop import backends
+from yazses.desktop.finding import Finding
+from yazses.faults import Fault, YazsesError
 
 Check = Callable[[Settings], Finding]
 
 CHECKS: dict[str, Check] = {
     "microphone": sound.microphone,
-    "hotkey": desktop.hotkey,
-    "typing": desktop.typing,
+    "hotkey": lambda settings: system.diagnosis.hotkey(settings, _daemon_lacks()),
+    "typing": lambda settings: system.diagnosis.typing(settings, _daemon_lacks()),
     "model": sound.model,
     "voice": sound.voice,
     "socket": processes.socket,
@@ -27,8 +29,8 @@ WITH_THE_USER: dict[str, Check] = {"key press": keys.press, "test words": keys.t
 
 def examine(*, with_keys: bool = False) -> Iterator[tuple[str, Finding]]:
     os.environ["HF_HUB_OFFLINE"] = "1"  # A missing model is a finding, not a download.
-    if not backends.has_display():
-        backends.find_session()
+    if not system.backends.has_display():
+        system.backends.find_session()
     settings, finding = read_settings()
     yield "settings", finding
     for part, check in (CHECKS | WITH_THE_USER if with_keys else CHECKS).items():
@@ -47,3 +49,10 @@ def read_settings() -> tuple[Settings, Finding]:
     except YazsesError as error:
         return Settings(), Finding("fail", error.detail, error.fault.value)
     return settings, Finding("warn", " ".join(warnings)) if warnings else Finding("ok", "Valid.")
+
+
+def _daemon_lacks() -> set[Fault]:
+    """Only the daemon may ask for the portal's permission, so it alone knows the answer."""
+    with contextlib.suppress(YazsesError):
+        return {Fault.named(notice.fault) for notice in Client().status().missing}
+    return set()

@@ -1,16 +1,14 @@
 """The two checks that need the user: a real press of the hotkey, and words typed for real."""
 
-import os
-import select
 import sys
-import termios
 import time
-import tty
+from functools import partial
 
-from yazses.cli.doctor.finding import Finding
+from yazses import system
 from yazses.cli.verbs import say
 from yazses.client import Client
 from yazses.config.schema import Settings
+from yazses.desktop.finding import Finding
 
 PATIENCE_S = 15
 LAST_KEY_S = 2
@@ -33,18 +31,8 @@ def press(settings: Settings) -> Finding:
 def type_here(settings: Settings) -> Finding:
     if not sys.stdin.isatty():
         return Finding("fail", "There is no terminal to type into.", "Run this in a terminal.")
-    terminal = sys.stdin.fileno()
-    before = termios.tcgetattr(terminal)
-    arrived = b""
-    try:
-        tty.setcbreak(terminal)
-        Client().inject(PROBE)
-        while PROBE.encode() not in arrived and select.select([terminal], [], [], LAST_KEY_S)[0]:
-            if not (more := os.read(terminal, 1024)):
-                break
-            arrived += more
-    finally:
-        termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+    type_them = partial(Client().inject, PROBE)
+    arrived = system.terminal.read_keys(sys.stdin.fileno(), type_them, PROBE.encode(), LAST_KEY_S)
     if PROBE.encode() in arrived:
         return Finding("ok", "They arrived whole, with their accents.")
     if arrived:

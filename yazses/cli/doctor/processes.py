@@ -5,12 +5,11 @@ import subprocess
 import sys
 import threading
 
-from yazses import __version__, paths
-from yazses.cli import unit
-from yazses.cli.doctor.finding import Finding
+from yazses import __version__, paths, system
 from yazses.client import Client
 from yazses.config.schema import Settings
-from yazses.core.faults import YazsesError
+from yazses.desktop.finding import Finding
+from yazses.faults import YazsesError
 
 BRIDGE_PATIENCE_S = 30
 HELLO = {
@@ -41,17 +40,17 @@ def socket(settings: Settings) -> Finding:
 
 
 def service(settings: Settings) -> Finding:
-    if not unit.file().exists():
+    if not system.unit.file().exists():
         return Finding("warn", "YazSes does not start at login.", "Run `yazses service install`.")
     by_hand = "Have your desktop run `yazses start` at login."
-    if not unit.in_charge():
+    if not system.unit.in_charge():
         return Finding("warn", "It is installed, but no running systemd knows it.", by_hand)
-    if (state := unit.show(unit.NAME, "ActiveState")) == "failed":
+    if (state := system.unit.show(system.unit.NAME, "ActiveState")) == "failed":
         return Finding("fail", "It has failed.", "`journalctl --user -u yazses` says why.")
     if state != "active":
         return Finding("warn", f"It is {state}.", "Run `yazses restart`.")
-    if unit.show(unit.SESSION, "ActiveState") != "active":
-        return Finding("warn", f"This desktop does not start {unit.SESSION}.", by_hand)
+    if system.unit.show(system.unit.SESSION, "ActiveState") != "active":
+        return Finding("warn", f"This desktop does not start {system.unit.SESSION}.", by_hand)
     return Finding("ok", "It is active, and starts with the graphical session.")
 
 

@@ -2,12 +2,12 @@
 
 import contextlib
 import getpass
-import os
-import pwd
 import re
 import socket
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from yazses import system
 
 _RECORD = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} ([A-Z]+) ")
 _FRAME = re.compile(r'[ |]+File ".*?([\w.]+)", (line \d+, in [\w<>]+)$')
@@ -38,9 +38,7 @@ def anonymous(line: str) -> str:
 
 
 def _names() -> set[str]:
-    names = {Path.home().name, socket.gethostname()}
-    with contextlib.suppress(KeyError):  # A container's user may have no entry.
+    names = {Path.home().name, socket.gethostname(), *system.process.account_names()}
+    with contextlib.suppress(KeyError, OSError):  # A container's user may have no entry.
         names.add(getpass.getuser())
-        account = pwd.getpwuid(os.getuid())
-        names |= {account.pw_name, *account.pw_gecos.partition(",")[0].split()}
     return {name for name in names if len(name) > 1}

@@ -4,18 +4,17 @@ import math
 import time
 from pathlib import Path
 
-import numpy as np
+import anyio
 from msgspec.structs import replace
 
-from yazses import speech
-from yazses.cli.doctor import fixes
-from yazses.cli.doctor.finding import Finding
+from yazses import audio, system
 from yazses.config.schema import Settings
-from yazses.core.faults import Fault, YazsesError
+from yazses.desktop.finding import Finding
 from yazses.desktop.microphone import Microphone
-from yazses.desktop.sound.system import Block
+from yazses.desktop.sound import Block
+from yazses.faults import Fault, YazsesError
 
-SAMPLE = Path(speech.__file__).with_name("sample.ogg")
+SAMPLE = Path(audio.__file__).with_name("sample.ogg")
 LISTEN_S = 1.0
 PATIENCE_S = 5.0
 UNMUTE = "Unmute it (`pactl set-source-mute @DEFAULT_SOURCE@ 0`), or set `audio.device`."
@@ -47,32 +46,43 @@ def microphone(settings: Settings) -> Finding:
 def _without_a_server() -> str:
     return (
         "Start it: systemctl --user restart pipewire pipewire-pulse wireplumber\n"
-        f"If it runs, its library may be missing: {fixes.install('libpulse')}\n"
-        f"To record without one: {fixes.install('portaudio')}"
+        f"If it runs, its library may be missing: {system.fixes.install('libpulse')}\n"
+        f"To record without one: {system.fixes.install('portaudio')}"
     )
 
 
 def model(settings: Settings) -> Finding:
-    from yazses.speech.loading import load_recognizer
-    from yazses.speech.media import Media
-    from yazses.speech.stream import Transcript, transcribe
+    from yazses.audio.media import Media
+    from yazses.audio.recording import Recording
+    from yazses.recognition.engine import Context
+    from yazses.recognition.loading import load_engine
+    from yazses.recognition.loop import PhraseLoop
+    from yazses.recognition.transcript import Transcript
 
     name = settings.stt.model
     try:
-        recognizer = load_recognizer(replace(settings.stt, language="en"))
+        engine = load_engine(replace(settings.stt, language="en"))
     except YazsesError as error:
         if error.fault is Fault.DOWNLOAD_FAILED:
             return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
         raise
-    with SAMPLE.open("rb") as file:
-        sample = np.concatenate(list(Media(file).blocks()))
-    if not transcribe(sample, recognizer, Transcript("en")):
+
+    async def transcribe() -> str:
+        recording, transcript = Recording(), Transcript(Context("en"))
+        with SAMPLE.open("rb") as file:
+            for block in Media(file).blocks():
+                recording.add(block)
+        recording.end()
+        await PhraseLoop(recording, transcript, engine).run()
+        return transcript.text
+
+    if not anyio.run(transcribe):
         return Finding("fail", f"{name} heard nothing in a sample.", Fault.BAD_MODEL.value)
     return Finding("ok", f"{name} transcribed a sample.")
 
 
 def voice(settings: Settings) -> Finding:
-    from yazses.speech.voice import Voice
+    from yazses.agents.voice import Voice
 
     try:
         list(Voice(settings.tts).speak("Test."))

@@ -1,0 +1,1 @@
+"""What coding agents can ask for: spoken questions, and the MCP tools."""

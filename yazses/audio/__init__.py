@@ -1,0 +1,1 @@
+"""Sound as recognition needs it: one format, scored for voice, and cut into phrases."""

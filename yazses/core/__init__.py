@@ -1,1 +1,0 @@
-"""Pure logic: no I/O and no clock. Times and ids arrive as arguments."""

@@ -1,1 +1,0 @@
-"""From heard words to actions: the grammar, the formatters, and the guard on Enter."""

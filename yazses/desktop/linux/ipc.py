@@ -1,0 +1,55 @@
+"""The daemon's Unix socket, which only its owner can use."""
+
+import os
+import select
+import socket
+import struct
+import time
+from pathlib import Path
+
+from yazses.desktop.linux import instance, lock
+
+REPAIR_PATIENCE_S = 5 * instance.REPAIR_EVERY_S
+RETRY_S = 0.05
+
+
+def listen(path: Path, backlog: int) -> socket.socket:
+    """This replaces any socket at `path`, so hold the instance lock first."""
+    path.unlink(missing_ok=True)
+    listening = new_socket()
+    os.fchmod(listening.fileno(), 0o600)  # Linux gives the file this mode as it is made.
+    listening.bind(str(path))
+    listening.listen(backlog)
+    return listening
+
+
+def new_socket() -> socket.socket:
+    return socket.socket(socket.AF_UNIX)
+
+
+def connect(connection: socket.socket, path: Path) -> None:
+    """A daemon that runs without a socket is starting, or is about to make it again."""
+    deadline = time.monotonic() + REPAIR_PATIENCE_S
+    while True:
+        try:
+            return connection.connect(str(path))
+        except (FileNotFoundError, ConnectionRefusedError):
+            if time.monotonic() > deadline or not lock.holders(path.parent):
+                raise
+        time.sleep(RETRY_S)
+
+
+def peer_uid(connection: socket.socket) -> int:
+    credentials = struct.Struct("iII")
+    answer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, credentials.size)
+    return int(credentials.unpack(answer)[1])
+
+
+def own_uid() -> int:
+    return os.getuid()
+
+
+def watch_for_hang_up(connection: socket.socket) -> "select.epoll":
+    """It becomes readable when the peer is gone, but not when the peer only stops writing."""
+    (watch := select.epoll()).register(connection, select.EPOLLHUP)
+    return watch

@@ -1,0 +1,174 @@
+"""Sound straight to and from a card, through PortAudio.
+
+It is kept away from sound servers: it cannot tell a microphone from the speakers' monitor, and
+may never return from closing a stream whose server has stopped.
+"""
+
+import contextlib
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+
+from yazses.desktop.sound import (
+    BLOCK_S,
+    PLAYBACK_BUFFER_S,
+    PLAYBACK_RATE,
+    READ_WAIT_S,
+    RECORDING_RATE,
+    Block,
+    Sound,
+    Source,
+)
+from yazses.faults import Fault, YazsesError
+
+T = TypeVar("T")
+
+SERVER_PLUGINS = ("pulse", "pipewire")
+"""ALSA's devices that lead to a sound server."""
+MOST_REAL_CHANNELS = 24
+"""A device that claims more does its own mixing."""
+
+_lock = threading.Lock()
+_streams: set[Any] = set()
+
+
+def sources() -> list[Source]:
+    with _library() as sounddevice:
+        return [
+            Source(each["name"], each["name"], is_default=index == sounddevice.default.device[0])
+            for index, each in enumerate(sounddevice.query_devices())
+            if each["max_input_channels"]
+            and each["name"] not in SERVER_PLUGINS
+            and sounddevice.query_hostapis(each["hostapi"])["name"] != "PulseAudio"
+        ]
+
+
+def name_of(number: int) -> str:
+    with _library() as sounddevice:
+        return str(sounddevice.query_devices(number, "input")["name"])
+
+
+def record(source: Source) -> "InputStream":
+    return InputStream(source)
+
+
+def play() -> "OutputStream":
+    return OutputStream()
+
+
+def with_rescan(action: Callable[[], T]) -> T:
+    """PortAudio lists the cards only as it starts. If `action` fails, restart it and try again."""
+    try:
+        return action()
+    except (OSError, YazsesError):
+        if "sounddevice" not in sys.modules:
+            raise
+        with _library() as sounddevice:
+            if _streams:  # A restart would free them under their users.
+                raise
+            if sounddevice._initialized:
+                sounddevice._terminate()
+            sounddevice._initialize()
+    return action()
+
+
+class Stream:
+    def _start(self, stream: Any) -> None:
+        try:
+            stream.start()
+        except Exception:
+            stream.close()
+            raise
+        self._stream, self.rate = stream, int(stream.samplerate)
+        _streams.add(stream)
+
+    def close(self) -> None:
+        self._stream.close()  # Outside the lock, so that a card that hangs holds up no other.
+        _streams.discard(self._stream)
+
+
+class InputStream(Stream):
+    def __init__(self, source: Source) -> None:
+        self._blocks: queue.SimpleQueue[Block | None] = queue.SimpleQueue()
+        with _library() as sounddevice:
+            shape = _recording_shape(sounddevice, source)
+            stream = sounddevice.InputStream(
+                **shape,
+                blocksize=round(shape["samplerate"] * BLOCK_S),
+                latency=0.1,  # The size of the buffer, which rides out a busy moment; not a delay.
+                callback=lambda samples, *_: self._blocks.put(samples.T.copy()),
+                finished_callback=lambda: self._blocks.put(None),
+            )
+            self._start(stream)
+
+    def read(self) -> Block:
+        try:
+            block = self._blocks.get(timeout=READ_WAIT_S)
+        except queue.Empty:
+            return np.zeros((1, 0), np.float32)
+        if block is None:
+            raise ConnectionError("The sound card ended the recording")
+        return block
+
+
+class OutputStream(Stream):
+    def __init__(self) -> None:
+        with _library() as sounddevice:
+            shape = {"channels": 1, "latency": PLAYBACK_BUFFER_S}
+            try:
+                self._start(sounddevice.OutputStream(PLAYBACK_RATE, **shape))
+            except sounddevice.PortAudioError:  # Nothing converts the rate for this card.
+                self._start(sounddevice.OutputStream(**shape))
+
+    def write(self, sound: Sound) -> None:
+        from sounddevice import PortAudioError
+
+        if self.rate != PLAYBACK_RATE:
+            times = np.arange(0, len(sound), PLAYBACK_RATE / self.rate)
+            sound = np.interp(times, np.arange(len(sound)), sound).astype(np.float32)
+        try:
+            self._stream.write(sound)
+        except PortAudioError as error:
+            raise OSError(str(error)) from error
+
+    def drain(self) -> None:
+        """Closing drops what is still buffered, so that must be silence."""
+        buffered_s = self._stream.latency + PLAYBACK_BUFFER_S
+        self.write(np.zeros(round(PLAYBACK_RATE * buffered_s), np.float32))
+
+
+def _recording_shape(sounddevice: ModuleType, source: Source) -> dict[str, Any]:
+    """Our rate if the card has it, or else its own; and all its channels."""
+    info = sounddevice.query_devices(source.id, "input")
+    channels = info["max_input_channels"]
+    shape = {
+        "device": info["index"],
+        "channels": channels if channels <= MOST_REAL_CHANNELS else 1,
+        "samplerate": RECORDING_RATE,
+    }
+    try:
+        sounddevice.check_input_settings(**shape)
+    except sounddevice.PortAudioError:
+        shape["samplerate"] = info["default_samplerate"]
+    return shape
+
+
+@contextlib.contextmanager
+def _library() -> Iterator[ModuleType]:
+    """The `sounddevice` module, for one thread at a time."""
+    with _lock:
+        try:
+            import sounddevice
+        except OSError as error:
+            raise YazsesError(Fault.NO_PORTAUDIO) from error
+        except Exception as error:  # PortAudio starts at import; its error class is not yet ours.
+            raise OSError(str(error)) from error
+        try:
+            yield sounddevice
+        except (sounddevice.PortAudioError, ValueError) as error:
+            raise OSError(str(error)) from error

@@ -1,1 +1,0 @@
-"""Recording and playing through the system that owns the sound cards."""

@@ -1,0 +1,35 @@
+"""One recording from the microphone, from the press to its words."""
+
+import anyio
+
+from yazses.audio.recording import Recording
+from yazses.audio.samples import Samples
+from yazses.config.schema import Settings
+from yazses.dictation.states import Disposition, Purpose
+from yazses.recognition.engine import Context
+from yazses.recognition.transcript import Transcript
+
+LEVEL_DECAY = 0.8
+
+
+class Clip(Recording):
+    def __init__(self, number: int, purpose: Purpose, settings: Settings) -> None:
+        super().__init__(live=True)
+        self.number, self.purpose = number, purpose
+        self.settings = settings
+        """As they were at the press. Every stage uses these for this clip."""
+        self.transcript = Transcript(Context(settings.stt.language))
+        self.disposition: Disposition | None = None
+        self.released_at = 0.0
+        self.all_zero = True
+        self.level = 0.0
+
+    def add(self, audio: Samples) -> None:
+        self.level = max(float(abs(audio).max(initial=0)), self.level * LEVEL_DECAY)
+        self.all_zero = self.all_zero and not self.level
+        super().add(audio)
+
+    def release(self, disposition: Disposition) -> None:
+        self.disposition, self.released_at = disposition, anyio.current_time()
+        self.released, self.discarded = True, disposition is Disposition.DROP
+        self.changes.announce()

@@ -1,0 +1,27 @@
+"""One use of the voice, and of the microphone for its answer."""
+
+import threading
+
+from yazses.changes import Changes
+from yazses.dictation.clip import Clip
+from yazses.dictation.states import Outcome
+
+
+class Conversation:
+    """The coordinator writes to it, and the asker reads it. An answer's clip goes nowhere else."""
+
+    def __init__(self) -> None:
+        self.changes = Changes()
+        self.stop_speaking = threading.Event()
+        self.clips: list[Clip] = []
+        """A press starts the answer afresh, so there may be two."""
+        self.outcome: Outcome | None = None
+
+    def hear(self, clip: Clip) -> None:
+        self.clips.append(clip)
+        self.changes.announce()
+
+    def conclude(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.stop_speaking.set()
+        self.changes.announce()

@@ -1,0 +1,165 @@
+"""Feed events to the microphone's state machine, and carry out its effects."""
+
+from itertools import count
+
+import anyio
+from anyio.abc import TaskGroup
+
+from yazses.audio.phrasing import frames
+from yazses.config.current import Configuration
+from yazses.desktop.keyboard import Input
+from yazses.dictation import states as mic
+from yazses.dictation.clip import Clip
+from yazses.dictation.conversation import Conversation
+from yazses.dictation.events import ClipDone, Events, StateChanged
+from yazses.dictation.feedback import Feedback
+from yazses.dictation.machine import SHORTCUT_S, step
+from yazses.dictation.pipeline import Pipeline
+from yazses.dictation.recorder import Recorder
+from yazses.faults import Fault, YazsesError
+from yazses.wire import RecordAction
+
+LONGEST_TAIL_S = 0.4
+"""People let go during their last word, so a clip ends only when they are quiet, or after this."""
+QUIET_ENOUGH = frames(0.16)
+MUTED_AFTER_S = 3.0
+SHORTEST_MUTED_S = 0.5
+
+
+class Coordinator:
+    def __init__(
+        self,
+        config: Configuration,
+        events: Events,
+        feedback: Feedback,
+        recorder: Recorder,
+        pipeline: Pipeline,
+        tasks: TaskGroup,
+    ) -> None:
+        self._config, self._events, self._feedback = config, events, feedback
+        self._recorder, self._pipeline, self._tasks = recorder, pipeline, tasks
+        self._numbers = count(1)
+        self._clips: dict[int, Clip] = {}
+        self.state: mic.State = mic.Idle()
+        self.stopping = False
+        self.conversation: Conversation | None = None
+        events.subscribe(Input, self._on_input)
+        events.subscribe(mic.Live, self.handle)
+        events.subscribe(mic.DeviceLost, self.handle)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._pipeline.pending) or not isinstance(self.state, mic.Idle)
+
+    @property
+    def holding(self) -> bool:
+        return isinstance(self.state, mic.Holding)
+
+    @property
+    def held_clip(self) -> Clip | None:
+        return self._clips[self.state.clip] if isinstance(self.state, mic.Holding) else None
+
+    def record(self, action: RecordAction) -> None:
+        if action == "cancel":
+            self.handle(mic.Cancel())
+        elif action == "stop" or (action == "toggle" and self.holding):
+            self.handle(mic.Stop())
+        elif self.stopping:
+            raise YazsesError(Fault.STOPPING)
+        else:
+            trigger = mic.Trigger.TOGGLE if action == "toggle" else mic.Trigger.COMMAND
+            self.handle(mic.Start(next(self._numbers), anyio.current_time(), trigger))
+
+    def begin_conversation(self, *, question: bool) -> Conversation:
+        """Take the voice, unless someone else is busy. `end_conversation` must follow."""
+        if self.stopping:
+            raise YazsesError(Fault.STOPPING)
+        if self.conversation or self.holding or self._pipeline.busy:
+            raise YazsesError(Fault.BUSY)
+        self.conversation = Conversation()
+        self.handle(mic.Speak(question))
+        return self.conversation
+
+    def listen(self, *, hands_free: bool) -> None:
+        self.handle(mic.Spoken(next(self._numbers) if hands_free else None))
+
+    def end_conversation(self) -> None:
+        self.handle(mic.Withdrawn())
+        self.conversation = None
+
+    async def finish(self) -> None:
+        """Take no more holds, and return when all that was said has been typed."""
+        self.stopping = True
+        self.handle(mic.Stop())
+        await self._events.until(ClipDone, lambda: not self._pipeline.pending)
+
+    def handle(self, event: mic.Event) -> None:
+        self.state, effects = step(self.state, event)
+        for effect in effects:
+            match effect:
+                case mic.Open(number, purpose):
+                    self._open(Clip(number, purpose, self._config.settings))
+                case mic.Conclude(outcome) if self.conversation:
+                    self.conversation.conclude(outcome)
+                case mic.Close(number, disposition, cue):
+                    clip = self._clips.pop(number)
+                    clip.release(disposition)
+                    self._tasks.start_soon(self._close, clip, cue)
+                case mic.Play(cue):
+                    self._feedback.cue(cue)
+                case mic.Tell(fault):
+                    self._feedback.tell(fault)
+        self._events.publish(StateChanged(self.state))
+
+    def _on_input(self, happened: Input) -> None:
+        now = anyio.current_time()
+        match happened:
+            case Input.HOTKEY_DOWN if not self.stopping:
+                self.handle(
+                    mic.Pressed(next(self._numbers), now, self._config.settings.hotkey.latch)
+                )
+            case Input.COMMAND_KEY_DOWN if not self.stopping:
+                self.handle(mic.Pressed(next(self._numbers), now, command_key=True))
+            case Input.HOTKEY_UP | Input.COMMAND_KEY_UP:
+                self.handle(mic.Released(now, command_key=happened is Input.COMMAND_KEY_UP))
+            case Input.SHIFT | Input.OTHER:
+                self.handle(mic.OtherInput(now, is_shift=happened is Input.SHIFT))
+
+    def _open(self, clip: Clip) -> None:
+        self._clips[clip.number] = clip
+        self._feedback.notice = None
+        # The pre-roll may have our own voice in it.
+        self._recorder.start(clip, with_preroll=not self.conversation)
+        if clip.purpose is not mic.Purpose.ANSWER:
+            self._pipeline.add(clip)
+            self._tasks.start_soon(self._pipeline.run, clip)
+        elif self.conversation:
+            self.conversation.hear(clip)
+        self._tasks.start_soon(self._keep_time, clip)
+        self._tasks.start_soon(self._notice_if_muted, clip)
+
+    async def _keep_time(self, clip: Clip) -> None:
+        limit_s = clip.settings.audio.max_record_seconds
+        for wait_s, event in (
+            (SHORTCUT_S, mic.NoShortcut(clip.number)),
+            (limit_s - SHORTCUT_S, mic.TimeUp(clip.number)),
+        ):
+            with anyio.move_on_after(wait_s):
+                await clip.changes.until(lambda: clip.released)
+            self.handle(event)
+
+    async def _notice_if_muted(self, clip: Clip) -> None:
+        await clip.changes.until(lambda: not clip.live or clip.seconds >= MUTED_AFTER_S)
+        if clip.all_zero and clip.seconds >= SHORTEST_MUTED_S and not clip.discarded:
+            self._feedback.tell(Fault.MICROPHONE_MUTED)
+
+    async def _close(self, clip: Clip, cue: mic.Cue | None) -> None:
+        def fell_quiet() -> bool:
+            return not clip.live or clip.quiet_after_speech >= QUIET_ENOUGH
+
+        if clip.disposition is mic.Disposition.DELIVER:
+            with anyio.move_on_after(LONGEST_TAIL_S):
+                await clip.changes.until(fell_quiet)
+        self._recorder.stop(clip)
+        if cue and not self.holding:
+            self._feedback.cue(cue)

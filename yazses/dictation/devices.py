@@ -1,0 +1,128 @@
+"""Keep the hotkey and the keyboard alive as desktops come and go."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+import anyio
+
+from yazses import system
+from yazses.actions import LOCK_SCREEN, Target
+from yazses.config.current import Configuration
+from yazses.desktop.keyboard import Input, Keyboard, Paused
+from yazses.desktop.watcher import UserKeys, Watcher
+from yazses.dictation.events import Events
+from yazses.dictation.feedback import Feedback
+from yazses.dictation.reconnector import Reconnector
+from yazses.faults import Fault, YazsesError
+
+T = TypeVar("T")
+
+
+class Devices:
+    def __init__(self, config: Configuration, events: Events, feedback: Feedback) -> None:
+        self._config, self._events, self._feedback = config, events, feedback
+        self._loop = asyncio.get_running_loop()
+        self._user = UserKeys()
+        self._keyboard: Reconnector[Keyboard] = Reconnector(
+            "keyboard", Fault.NO_TYPING_BACKEND, self._open_keyboard, self._on_keyboard, feedback
+        )
+        self._watcher: Reconnector[Watcher] = Reconnector(
+            "hotkey",
+            Fault.NO_HOTKEY_BACKEND,
+            self._open_watcher,
+            self._on_watcher,
+            feedback,
+            after_look=self._report_shortcut,
+        )
+        self._follows_systemd = not system.backends.has_display()
+        self.has_words: Callable[[], bool] = lambda: True
+        """Whether a dictation is under way. Nothing else may ask for a paused keyboard."""
+
+    @property
+    def hotkey(self) -> str:
+        """The key to hold, which the portal may have let the user choose."""
+        if self._config.settings.hotkey.backend == "none":
+            return "none"
+        if watcher := self._user.watcher:
+            return watcher.hotkey or "none"
+        return self._config.settings.hotkey.key
+
+    async def call(self, action: Callable[[Keyboard], T]) -> T:
+        return await self._keyboard.call(action)
+
+    async def focus(self) -> Target:
+        """Every dictation asks this first, so this is where a paused keyboard comes back."""
+        try:
+            return await self.call(lambda keyboard: keyboard.focus())
+        except Paused:
+            if not self.has_words():
+                raise
+        await self._keyboard.resume()
+        if self._keyboard.paused_by is Fault.SCREEN_LOCKED:
+            return LOCK_SCREEN
+        return await self.call(lambda keyboard: keyboard.focus())
+
+    async def attach(self, environment: dict[str, str]) -> None:
+        """Try another session's display, unless the present one works."""
+        await self.check()
+        if not self._keyboard.backend or not system.backends.has_display():
+            self._follows_systemd &= not any(map(environment.get, system.backends.DISPLAYS))
+            system.backends.adopt_session(environment)
+            await self.check()
+
+    async def run(self) -> None:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(self._keyboard.run)
+            tasks.start_soon(self._watcher.run)
+
+    async def check(self) -> None:
+        """Needs `run`. The keyboard goes first, as it finds the session."""
+        await self._keyboard.check()
+        await self._watcher.check()
+
+    def _report(self, happened: Input) -> None:
+        self._loop.call_soon_threadsafe(self._events.publish, happened)
+
+    def _open_keyboard(self) -> Keyboard:
+        if self._follows_systemd:
+            system.backends.find_session()
+        return system.backends.open_keyboard(self._config.settings, self._report, self._user)
+
+    def _open_watcher(self) -> Watcher | None:
+        settings = self._config.settings
+        if system.backends.keyboard_sees_hotkey(settings) or not system.backends.hotkey_backends(
+            settings
+        ):
+            return None
+        return system.backends.open_watcher(settings, self._report)
+
+    def _on_keyboard(self, keyboard: Keyboard | None) -> None:
+        if not keyboard:
+            self._lose_sight()
+        self._share_sight()
+
+    def _on_watcher(self, watcher: Watcher | None) -> None:
+        self._user.watcher = watcher
+        if not watcher:
+            self._lose_sight()
+        self._share_sight()
+
+    def _report_shortcut(self) -> None:
+        """The user may give or take the portal's key at any time, in the desktop's settings."""
+        if self._user.watcher and not self._user.watcher.hotkey:
+            self._feedback.lacks("shortcut", YazsesError(Fault.NO_SHORTCUT))
+        else:
+            self._feedback.has("shortcut")
+
+    def _lose_sight(self) -> None:
+        """No release can arrive any more, and the user may type unseen."""
+        for happened in (Input.HOTKEY_UP, Input.COMMAND_KEY_UP, Input.OTHER):
+            self._events.publish(happened)
+
+    def _share_sight(self) -> None:
+        if keyboard := self._keyboard.backend:
+            watched = bool(self._user.watcher and self._user.watcher.sees_keys)
+            keyboard.sees_keys = watched or system.backends.keyboard_sees_hotkey(
+                self._config.settings
+            )

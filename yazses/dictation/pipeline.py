@@ -1,0 +1,106 @@
+"""Take each clip through recognition, text and typing, in order, and remember what was said."""
+
+import logging
+
+import anyio
+
+from yazses.actions import LOCK_SCREEN, Target
+from yazses.dictation.clip import Clip
+from yazses.dictation.delivery import Delivery
+from yazses.dictation.events import ClipDone, Events
+from yazses.dictation.feedback import Feedback
+from yazses.dictation.states import Disposition
+from yazses.dictation.transcriber import Transcriber
+from yazses.faults import Fault, YazsesError
+from yazses.wire import Dictation
+
+log = logging.getLogger(__name__)
+
+REMEMBERED = 20
+
+
+class Pipeline:
+    def __init__(
+        self, events: Events, feedback: Feedback, transcriber: Transcriber, delivery: Delivery
+    ) -> None:
+        self._events, self._feedback = events, feedback
+        self._transcriber, self._delivery = transcriber, delivery
+        self._under_way: list[Clip] = []
+        self._history: list[Dictation] = []
+
+    @property
+    def pending(self) -> int:
+        return sum(clip.released and not clip.discarded for clip in self._under_way)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.pending) or self._delivery.busy
+
+    def latest(self, n: int) -> Dictation:
+        if n > len(self._history):
+            raise YazsesError(Fault.NO_SUCH_DICTATION)
+        return self._history[-n]
+
+    def add(self, clip: Clip) -> None:
+        """Give the clip its place in the order. `run` must follow."""
+        self._under_way.append(clip)
+
+    async def run(self, clip: Clip) -> None:
+        try:
+            async with anyio.create_task_group() as tasks:
+                target = tasks.create_task(self._delivery.focus())
+                heard = tasks.create_task(self._hear(clip))
+                await target.wait()
+                begun = await self._type_ahead(clip, target.return_value)
+            if text := (dictation := heard.return_value).text:
+                await self._events.until(ClipDone, lambda: self._under_way[0] is clip)
+                if clip.disposition is Disposition.DELIVER and begun is not None:
+                    await self._type(clip, dictation, target.return_value, begun)
+                else:
+                    self._delivery.interpreter.latest = text
+            if not clip.discarded:
+                _log_outcome(clip, text)
+        except Exception:  # One dictation is a smaller loss than the daemon and its history.
+            log.exception("clip %d failed", clip.number)
+            self._feedback.tell(Fault.INTERNAL)
+        finally:
+            self._under_way.remove(clip)
+            self._history = [each for each in self._history if each.text][-REMEMBERED:]
+            self._events.publish(ClipDone(clip.seconds))
+
+    async def _hear(self, clip: Clip) -> Dictation:
+        dictation = Dictation(await self._transcriber.words(clip), typed=False)
+        if dictation.text:
+            self._history.append(dictation)
+        return dictation
+
+    async def _type_ahead(self, clip: Clip, target: Target | None) -> str | None:
+        """Type a long dictation's start while its end is decoded. None if the typing failed."""
+        await clip.changes.until(lambda: clip.released or not clip.live)
+        is_next = clip.disposition is Disposition.DELIVER and self._under_way[0] is clip
+        if not (is_next and target and clip.transcript.text):
+            return ""
+        try:
+            return await self._delivery.begin(clip, target)
+        except YazsesError as error:
+            self._feedback.tell(error.fault, error.detail)
+            return None
+
+    async def _type(
+        self, clip: Clip, dictation: Dictation, target: Target | None, begun: str
+    ) -> None:
+        try:
+            if target in (None, LOCK_SCREEN):
+                self._delivery.interpreter.latest = dictation.text
+            if target is None:
+                raise YazsesError(Fault.NO_WINDOW)
+            await self._delivery.finish(clip, dictation, target, begun)
+        except YazsesError as error:
+            self._feedback.tell(error.fault, error.detail)
+
+
+def _log_outcome(clip: Clip, text: str) -> None:
+    waited_ms = (anyio.current_time() - clip.released_at) * 1e3
+    message = "clip %d: %.1f s gave %d characters, %.0f ms after the release"
+    log.info(message, clip.number, clip.seconds, len(text), waited_ms)
+    log.debug("clip %d: heard %r", clip.number, text)

@@ -1,0 +1,201 @@
+"""The microphone's states, the events that change them, and the effects that follow."""
+
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from yazses.faults import Fault
+
+
+class Trigger(Enum):
+    """What keeps a hold going."""
+
+    KEY = auto()
+    COMMAND = auto()
+    """`yazses record start`, which is a key held in a compositor's binding."""
+    LATCH = auto()
+    """A double tap."""
+    TOGGLE = auto()
+    """`yazses record toggle`."""
+
+
+class Purpose(Enum):
+    """Whom a clip is for. It is fixed when the clip opens."""
+
+    DICTATION = auto()
+    COMMAND = auto()
+    """Held with the second hotkey."""
+    INTERRUPTION = auto()
+    """It cut a question short, so it may be an early answer: it is never typed."""
+    ANSWER = auto()
+
+
+class Outcome(Enum):
+    """How a question, or something said, came to an end."""
+
+    LISTENED = auto()
+    DECLINED = auto()
+    INTERRUPTED = auto()
+    DEVICE_LOST = auto()
+
+
+class Disposition(Enum):
+    DELIVER = auto()
+    """To the typist or the asker, by the clip's purpose."""
+    KEEP = auto()
+    """Only `yazses last` gets the words."""
+    DROP = auto()
+    """Never decoded."""
+
+
+class Cue(Enum):
+    LIVE = auto()
+    DONE = auto()
+    CANCELLED = auto()
+
+
+# States
+
+
+class Idle(Struct, frozen=True):
+    tapped_at: float | None = None
+
+
+class Holding(Struct, frozen=True):
+    clip: int
+    since: float
+    trigger: Trigger
+    purpose: Purpose = Purpose.DICTATION
+    command_key: bool = False
+    second_tap: bool = False
+    live: bool = False
+    """Sound is arriving."""
+    meant: bool = False
+    """It is too late for this to be a shortcut."""
+
+    @property
+    def cued(self) -> bool:
+        return self.live and self.meant
+
+
+class Speaking(Struct, frozen=True):
+    question: bool
+
+
+class Listening(Struct, frozen=True):
+    clip: int | None
+    """None where only a hold may answer: the microphone is closed till then."""
+
+
+State = Idle | Holding | Speaking | Listening
+
+
+# Events
+
+
+class Pressed(Struct, frozen=True):
+    clip: int
+    at: float
+    can_latch: bool = False
+    command_key: bool = False
+
+
+class Released(Struct, frozen=True):
+    at: float
+    command_key: bool = False
+
+
+class OtherInput(Struct, frozen=True):
+    """The user pressed another key, or clicked."""
+
+    at: float
+    is_shift: bool = False
+
+
+class Start(Struct, frozen=True):
+    clip: int
+    at: float
+    trigger: Trigger
+
+
+class Stop(Struct, frozen=True):
+    pass
+
+
+class Cancel(Struct, frozen=True):
+    pass
+
+
+class Live(Struct, frozen=True):
+    clip: int
+
+
+class NoShortcut(Struct, frozen=True):
+    clip: int
+
+
+class TimeUp(Struct, frozen=True):
+    clip: int
+
+
+class DeviceLost(Struct, frozen=True):
+    clip: int
+
+
+class FellSilent(Struct, frozen=True):
+    clip: int
+
+
+class Speak(Struct, frozen=True):
+    question: bool
+
+
+class Spoken(Struct, frozen=True):
+    """The whole question was played. `clip` is for a hands-free answer."""
+
+    clip: int | None
+
+
+class WaitedEnough(Struct, frozen=True):
+    even_if_held: bool
+
+
+class Withdrawn(Struct, frozen=True):
+    """The speaker or asker is done, for whatever reason."""
+
+
+UserEvent = Pressed | Released | OtherInput | Start | Stop | Cancel
+ClipEvent = Live | NoShortcut | TimeUp | DeviceLost | FellSilent
+VoiceEvent = Speak | Spoken | WaitedEnough | Withdrawn
+Event = UserEvent | ClipEvent | VoiceEvent
+
+
+# Effects
+
+
+class Open(Struct, frozen=True):
+    clip: int
+    purpose: Purpose = Purpose.DICTATION
+
+
+class Close(Struct, frozen=True):
+    clip: int
+    disposition: Disposition
+    cue: Cue | None = None
+    """Played once the microphone has closed, so that it stays out of the clip."""
+
+
+class Play(Struct, frozen=True):
+    cue: Cue
+
+
+class Tell(Struct, frozen=True):
+    fault: Fault
+
+
+class Conclude(Struct, frozen=True):
+    outcome: Outcome
+
+
+Effect = Open | Close | Play | Tell | Conclude
+Step = tuple[State, list[Effect]]

@@ -1,0 +1,75 @@
+"""What has been heard of one recording so far. A transcription can go on from this alone."""
+
+import contextlib
+import shutil
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct
+
+from yazses.faults import Fault, YazsesError
+from yazses.jobs.journal import Journal
+from yazses.jobs.transcript.formats import Document
+from yazses.jobs.transcript.words import Turn, Word, attributed, joined
+
+
+class Piece(Struct, tag=True):
+    end: int
+    """The frame where its phrase ended."""
+    language: str
+    words: list[Word]
+
+
+class Turns(Struct, tag=True):
+    turns: list[Turn]
+
+
+class End(Struct, tag=True):
+    language: str
+    seconds: float
+    damaged: bool
+
+
+class Checkpoint(Journal[Piece | Turns | End]):
+    def __init__(self, job_folder: Path, key: str) -> None:
+        """`key` stands for the recording, and for all that decides its words."""
+        super().__init__(job_folder / f"{key}.jsonl", Piece | Turns | End)
+
+    @classmethod
+    def inherited(cls, job_folder: Path, key: str) -> "Checkpoint":
+        """Start from the furthest that any job has come with the same work."""
+        own = job_folder / f"{key}.jsonl"
+        with contextlib.suppress(FileNotFoundError):  # Another job may be removed meanwhile.
+            others = job_folder.parent.glob(f"*/{own.name}")
+            if (best := max(others, key=lambda path: path.stat().st_size, default=own)) != own:
+                own.touch(0o600)
+                shutil.copyfile(best, own)
+        return cls(job_folder, key)
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [entry for entry in self.entries if isinstance(entry, Piece)]
+
+    @property
+    def turns(self) -> list[Turn] | None:
+        return next((entry.turns for entry in self.entries if isinstance(entry, Turns)), None)
+
+    @property
+    def end(self) -> End | None:
+        return self.entries[-1] if self.entries and isinstance(self.entries[-1], End) else None
+
+    def main_language(self) -> tuple[str, float]:
+        """The language spoken most, and for how many seconds. Empty before the first word."""
+        seconds = Counter({"": 0})
+        for piece in self.pieces:
+            if piece.words:
+                seconds[piece.language] += 1 + int(piece.words[-1].end - piece.words[0].start)
+        return seconds.most_common(1)[0]
+
+    def document(self) -> Document:
+        if not self.end:
+            raise YazsesError(Fault.NO_SUCH_JOB)
+        words = joined(piece.words for piece in self.pieces)
+        if self.turns is not None:
+            words = attributed(words, self.turns)
+        return Document(self.end.language, self.end.seconds, words, self.end.damaged)

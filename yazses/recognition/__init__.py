@@ -1,0 +1,1 @@
+"""Speech to text. `loop` gives each phrase of a recording to an `engine`."""

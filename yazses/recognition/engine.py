@@ -1,0 +1,99 @@
+"""What a speech engine must implement: an `Engine`, and the `Session` that it opens.
+
+To add one, give it a folder beside `whisper/` with a `load(folder, settings, threads)` function,
+and name that function in a `Format` in `models/catalogue.py`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from yazses.audio.phrasing import Phrase
+from yazses.audio.recording import Speech
+
+
+class Traits(Struct, frozen=True):
+    languages: Sequence[str]
+    longest_phrase_s: float
+
+
+class Context(Struct, frozen=True):
+    """What is known of a phrase beforehand. An engine may ignore all of it but the language."""
+
+    language: str = "auto"
+    expected_language: str = ""
+    """If `language` is `auto` and the language is unclear, this one is used."""
+    previous_text: str = ""
+    likely_text: str = ""
+    """The commands that a short phrase may well be."""
+    suggest_terms: Callable[[str], list[str]] = lambda _text: []
+    """Given a text, it returns the user's terms that sound like some part of it."""
+    draft: str = ""
+    """An earlier text of the same sound, which may speed up decoding."""
+    starts_mid_sentence: bool = False
+    timed: bool = False
+
+
+class Progress(Struct, frozen=True):
+    """How far the speaker has come in the open phrase."""
+
+    phrase: Phrase
+    quiet_frames: int
+    released: bool
+    load: float
+    """The processor's seconds that this process has used for each second of the recording."""
+
+
+class Piece(Struct, frozen=True):
+    """A word or a part of one, with any space before it, timed in seconds from the start."""
+
+    start: float
+    end: float
+    text: str
+
+
+class Result(Struct, frozen=True):
+    text: str
+    is_speech: bool = True
+    language: str = ""
+    pieces: Sequence[Piece] = ()
+    """These are needed only if the context is `timed`."""
+    is_exact: bool = True
+    """If it is false, a new session could do better, and gets the chance when there is time."""
+
+
+class Cancelled(Exception):
+    """A session may raise this once its `Cancel` is set."""
+
+
+class Cancel:
+    """Lets another thread say that a decode is no longer wanted."""
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self.on_set: Callable[[], None] = lambda: None
+
+    def set(self) -> None:
+        self.is_set = True
+        self.on_set()
+
+
+class Session(Protocol):
+    """The decoding of one phrase. It owns its cache, and decides when a draft is worth its cost."""
+
+    def wants_update(self, progress: Progress) -> bool:
+        """This is asked on the event loop many times a second, even during `update`."""
+
+    def update(self, speech: Speech, cancel: Cancel) -> str:
+        """Decode the phrase so far, on a worker thread, and return a draft of its text."""
+
+    def finish(self, speech: Speech, cancel: Cancel) -> Result:
+        """Return the whole phrase's text, on a worker thread. No `update` need have come first."""
+
+
+class Engine(Protocol):
+    traits: Traits
+
+    def open(self, context: Context) -> Session:
+        """This must be quick. Up to three sessions may decode at once, each on its own thread."""

@@ -1,0 +1,1 @@
+"""A seam is where two phrases meet. `decoding` hears across it, and `joining` mends the text."""

@@ -1,0 +1,42 @@
+"""What Whisper's two decoders, `fast` for the CPU and `stock` for CUDA, take and give."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from yazses.audio.samples import Samples
+from yazses.recognition.engine import Cancel, Context, Piece
+
+EXPECTED_ODDS = 20
+"""Another language has to be this much likelier than the expected one."""
+
+
+class Options(Context, frozen=True):
+    """The context's texts are ready to use as prompts. A draft can change the result of a tie."""
+
+    memory: object = None
+    """That of the hypothesis which gave the draft."""
+    settled: int = 0
+    """So many samples at the start may be taken from `memory`, which is not quite exact."""
+    voice: Sequence[float] = ()
+    last: bool = False
+    """No decode will go on from this one, so it need leave no memory."""
+
+
+class Hypothesis(Struct, frozen=True):
+    text: str
+    log_probability: float = 0.0
+    """The mean over its tokens."""
+    no_speech: float = 0.0
+    """The model's own probability that nothing was said."""
+    language: str = ""
+    pieces: Sequence[Piece] = ()
+    memory: object = None
+    """The decoder's cache, for a later decode of the same phrase."""
+
+
+class Decoder(Protocol):
+    languages: Sequence[str]
+
+    def decode(self, audio: Samples, options: Options, cancel: Cancel) -> Hypothesis: ...

@@ -1,0 +1,44 @@
+"""Load Whisper on the best device that works, and prove it with a first decode."""
+
+import logging
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+
+from yazses.audio.recording import Speech
+from yazses.audio.samples import RATE
+from yazses.config.schema import Stt
+from yazses.faults import Fault, YazsesError
+from yazses.recognition.engine import Cancel, Context
+from yazses.recognition.whisper.decoder import Decoder
+from yazses.recognition.whisper.fast import FastWhisper
+from yazses.recognition.whisper.session import Whisper
+from yazses.recognition.whisper.stock import StockWhisper
+
+log = logging.getLogger(__name__)
+
+
+def load(folder: Path, settings: Stt, threads: int) -> Whisper:
+    if settings.device == "cuda" or (settings.device == "auto" and _has_gpu()):
+        try:
+            return _warmed(StockWhisper(folder, "cuda"), settings, "CUDA")
+        except (OSError, RuntimeError, ValueError) as error:  # Often only a decode finds out.
+            log.warning("CUDA does not work (%s); using the CPU", error)
+    try:
+        return _warmed(FastWhisper(folder, threads), settings, "the CPU")
+    except YazsesError:
+        raise
+    except Exception as error:  # A damaged file can fail in any of four libraries.
+        raise YazsesError(Fault.BAD_MODEL, f"{folder}: {error}.") from error
+
+
+def _has_gpu() -> bool:
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def _warmed(decoder: Decoder, settings: Stt, device: str) -> Whisper:
+    engine = Whisper(decoder)
+    engine.open(Context(settings.language)).finish(Speech(np.zeros(RATE, np.float32)), Cancel())
+    log.info("model %s is ready on %s", settings.model, device)
+    return engine

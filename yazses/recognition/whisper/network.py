@@ -1,0 +1,150 @@
+"""Run Whisper's two graphs on ONNX Runtime, which can be stopped between any two operations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+from msgspec import Struct
+
+from yazses.recognition.engine import Cancel, Cancelled
+from yazses.recognition.whisper.graphs import HEAD_SIZE, decoder_graph, encoder_graph
+from yazses.recognition.whisper.weights import Tensor, Weights
+from yazses.recognition.whisper.window import Window
+
+Sight = Sequence[Sequence[int]]
+"""For each token, the places in the cache of its own text, itself included. By default, all."""
+
+
+class Network:
+    def __init__(
+        self, weights: Weights, alignment_heads: list[tuple[int, int]], threads: int
+    ) -> None:
+        self.weights = weights
+        self.alignment_heads = alignment_heads
+        self.encoder = _session(encoder_graph(weights), threads)
+        self.decoder = _session(decoder_graph(weights), threads)
+        weights.release_pages()
+
+
+class Cache(dict[str, Tensor]):
+    """Attention's keys and values, by the name of a graph's input."""
+
+    @classmethod
+    def empty(cls, session: onnxruntime.InferenceSession, heads: int) -> "Cache":
+        names = [each.name[4:] for each in session.get_outputs() if each.name.startswith("new_")]
+        whole = np.zeros((heads, HEAD_SIZE, HEAD_SIZE), np.float32)
+        return cls(dict.fromkeys(names, whole)).first(0)
+
+    def first(self, count: int) -> "Cache":
+        return self.only(slice(count))
+
+    def only(self, places: slice | list[int]) -> "Cache":
+        return Cache(
+            (name, tensor[:, :, places] if name.endswith("keys") else tensor[:, places])
+            for name, tensor in self.items()
+        )
+
+
+class DecoderState(Struct, frozen=True):
+    """What the decoder has read."""
+
+    cache: Cache
+    looks: list[int]
+    """After each token, the position at which it looked most."""
+
+    def first(self, count: int) -> "DecoderState":
+        return DecoderState(self.cache.first(count), self.looks[:count])
+
+    def only(self, places: list[int]) -> "DecoderState":
+        return DecoderState(self.cache.only(places), [self.looks[place] for place in places])
+
+
+class Decoding:
+    """One window, encoded, and the decoder's cache over it."""
+
+    def __init__(
+        self, network: Network, window: Window, cancel: Cancel, earlier: Cache | None = None
+    ) -> None:
+        """`earlier` is the `encoded` of a window that shared this one's kept positions."""
+        self._network = network
+        self._cancel = cancel
+        self._options = options = onnxruntime.RunOptions()
+        options.log_severity_level = 4  # A cancelled run is no error.
+        cancel.on_set = lambda: setattr(options, "terminate", True)
+
+        heads = network.weights.integer("encoder/num_heads")
+        past = (earlier or Cache.empty(network.encoder, heads)).first(window.kept)
+        self.encoded, _ = self._run(network.encoder, past, window.inputs)
+        self._audio = {name: each for name, each in self.encoded.items() if "audio" in name}
+        self._audio["bias"], self.floor = window.weights, window.floor
+        self._real = window.real
+        self.state = DecoderState(Cache.empty(network.decoder, heads), [])
+
+    def feed(self, tokens: list[int], wanted: Sequence[int], sees: Sight = ()) -> Tensor:
+        """Append `tokens`; return the logits that follow those at the `wanted` indexes."""
+        return self._step(tokens, wanted, sees)[0]
+
+    def attention(self, tokens: list[int]) -> Tensor:
+        """Where the alignment heads look as `tokens` are read afresh: [head, token, position]."""
+        self.state = self.state.first(0)
+        return self._step(tokens, [0])[1]
+
+    def forget(self, count: int) -> None:
+        """Take back the last `count` tokens."""
+        self.state = self.state.first(len(self.state.looks) - count)
+
+    def _step(
+        self, tokens: list[int], wanted: Sequence[int], sees: Sight = ()
+    ) -> tuple[Tensor, Tensor]:
+        network, start = self._network, len(self.state.looks)
+        end = start + len(tokens)
+        sees = sees or [range(place + 1) for place in range(start, end)]
+        mask = np.full((len(tokens), end), -np.inf, np.float32)
+        for row, places in zip(mask, sees, strict=True):
+            row[places] = 0
+        positions = [len(places) - 1 for places in sees]
+        embedded = network.weights.floats("decoder/embeddings/weight", tokens)
+        embedded += network.weights.floats("decoder/position_encodings/encodings", positions)
+        inputs = self._audio | {
+            "embedded": embedded,
+            "mask": mask,
+            "wanted": np.array(wanted, np.int64),
+        }
+        names = [f"attention_{layer}" for layer in range(len(self.state.cache) // 2)]
+        cache, (logits, *layers) = self._run(
+            network.decoder, self.state.cache, inputs, "logits", *names
+        )
+        attention = np.stack([layers[layer][head] for layer, head in network.alignment_heads])
+        looks = attention.sum(axis=0)[:, : self._real].argmax(axis=1)
+        self.state = DecoderState(cache, self.state.looks + looks.tolist())
+        return logits, attention
+
+    def _run(
+        self,
+        session: onnxruntime.InferenceSession,
+        cache: Cache,
+        inputs: dict[str, Tensor],
+        *outputs: str,
+    ) -> tuple[Cache, list[Tensor]]:
+        self._options.terminate |= self._cancel.is_set
+        names = [*(f"new_{name}" for name in cache), *outputs]
+        try:
+            results = session.run(names, inputs | cache, self._options)
+        except Exception:  # ONNX Runtime's errors share no narrower base.
+            if self._cancel.is_set:
+                raise Cancelled from None
+            raise
+        return Cache(zip(cache, results, strict=False)), results[len(cache) :]
+
+
+def _session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.enable_cpu_mem_arena = False  # It would keep the largest window's memory for ever.
+    options.enable_mem_pattern = False
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    session.disable_fallback()
+    session._model_bytes = None  # Kept only for that fall-back, and as large as the weights.
+    return session

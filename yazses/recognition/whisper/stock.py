@@ -1,0 +1,50 @@
+"""The decoder for CUDA: faster-whisper as it comes. There, the full window costs little."""
+
+from pathlib import Path
+
+from faster_whisper import WhisperModel
+from msgspec.structs import replace
+
+from yazses.audio.samples import Samples
+from yazses.recognition.engine import Cancel, Piece
+from yazses.recognition.whisper.decoder import EXPECTED_ODDS, Hypothesis, Options
+
+
+class StockWhisper:
+    def __init__(self, folder: Path, device: str) -> None:
+        (folder / "tokenizer.json").stat()  # Without it, faster-whisper would fetch one, unchecked.
+        self._model = WhisperModel(str(folder), device, compute_type="auto", local_files_only=True)
+        self.languages = self._model.supported_languages
+
+    def decode(self, audio: Samples, options: Options, cancel: Cancel) -> Hypothesis:
+        if options.language == "auto":
+            options = replace(options, language=self._detect(audio, options.expected_language))
+        plain = self._transcribe(audio, options, terms=[])
+        if terms := options.suggest_terms(plain.text):
+            again = self._transcribe(audio, options, terms)
+            return replace(plain, text=again.text, pieces=again.pieces)
+        return plain
+
+    def _detect(self, audio: Samples, expected: str) -> str:
+        if not self._model.model.is_multilingual:
+            return "en"
+        chances: dict[str, float] = dict(self._model.detect_language(audio)[2])
+        chances[expected] = chances.get(expected, 0) * EXPECTED_ODDS
+        return max(chances, key=chances.__getitem__)
+
+    def _transcribe(self, audio: Samples, options: Options, terms: list[str]) -> Hypothesis:
+        lazy, info = self._model.transcribe(
+            audio,
+            language=options.language,
+            initial_prompt=options.previous_text or None,
+            hotwords=", ".join(terms) or None,
+            without_timestamps=True,
+            word_timestamps=options.timed,
+            no_speech_threshold=None,  # The session decides that, as it does on the CPU.
+        )
+        # A phrase is one window. Asked for more, it reads on from the last word, and invents some.
+        if not (segment := next(iter(lazy), None)):
+            return Hypothesis("", language=info.language)
+        pieces = [Piece(float(at.start), float(at.end), at.word) for at in segment.words or ()]
+        text = segment.text.strip()
+        return Hypothesis(text, segment.avg_logprob, segment.no_speech_prob, info.language, pieces)

@@ -1,1 +1,0 @@
-"""Sound in, words out: models, voice detection, decoding and media files."""

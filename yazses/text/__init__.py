@@ -1,0 +1,1 @@
+"""What heard words become: cleaned-up text, or commands. Nothing here does I/O."""

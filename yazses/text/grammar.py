@@ -1,0 +1,121 @@
+"""The phrases in force, and the one that an utterance is, if any. Nothing here is fuzzy."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from yazses.actions import NAMED_KEYS, Stroke
+from yazses.text.words import WORD, Words, longest, plain, with_digits
+
+MOST_REPEATS = 50
+LONGEST_COMMAND = 24
+"""In words. Anything longer is prose, or starts with a phrase like "literal"."""
+_AFTER_PHRASE = re.compile(r"[,:;.!]*\s+")
+
+
+class Meaning(Struct, frozen=True):
+    """A phrase's right-hand side."""
+
+    verb: str
+    text: str = ""
+    strokes: tuple[Stroke, ...] = ()
+
+
+class Phrase(Struct, frozen=True):
+    sides: tuple[str, str]
+    meaning: Meaning
+    before: Words
+    slot: str = ""
+    after: Words = ()
+
+    @property
+    def written(self) -> str:
+        return " -> ".join(self.sides)
+
+
+class Command(Struct, frozen=True):
+    verb: str
+    text: str = ""
+    strokes: tuple[Stroke, ...] = ()
+    count: int = 1
+
+
+class Grammar:
+    """`grammar_file.read_into` fills it."""
+
+    def __init__(self, languages: Sequence[str]) -> None:
+        self.languages = languages
+        self.whole: dict[Words, Phrase] = {}
+        self.slotted: defaultdict[str, dict[tuple[Words, Words], Phrase]] = defaultdict(dict)
+        """By first word."""
+        self.tables: defaultdict[str, dict[Words, str]] = defaultdict(dict)
+        self.patterns: defaultdict[str, dict[str, re.Pattern[str]]] = defaultdict(dict)
+        self.likely = ""
+
+    def phrases(self) -> list[Phrase]:
+        slotted = [phrase for group in self.slotted.values() for phrase in group.values()]
+        return [*slotted, *self.whole.values()]
+
+    def normal(self, text: str) -> Words:
+        return with_digits(plain(text), self.languages)
+
+    def match(self, utterance: str) -> Command | None:
+        words = plain(utterance)
+        if brief := len(words) <= LONGEST_COMMAND:
+            words = with_digits(words, self.languages)
+        if phrase := self.whole.get(words):
+            return Command(phrase.meaning.verb, phrase.meaning.text, phrase.meaning.strokes)
+        for phrase in self.slotted.get(words[0], {}).values() if words else ():
+            fits = (brief or phrase.slot == "words") and words[
+                : len(phrase.before)
+            ] == phrase.before
+            if fits and (command := self._fill(phrase, words, utterance)):
+                return command
+        return None
+
+    def may_lead(self, start: str) -> bool:
+        """Whether a long utterance that starts so could turn out to be a command."""
+        return any(first in self.slotted for first in plain(start)[:1])
+
+    def _fill(self, phrase: Phrase, words: Words, utterance: str) -> Command | None:
+        verb, end = phrase.meaning.verb, len(words) - len(phrase.after)
+        inside = words[len(phrase.before) : end]
+        if words[end:] != phrase.after:
+            return None
+        if phrase.slot == "keys":
+            return Command(verb, strokes=strokes) if (strokes := self._strokes(inside)) else None
+        if phrase.slot == "count":
+            return Command(verb, count=count) if (count := _count(inside)) else None
+        *_, last = islice(WORD.finditer(utterance), len(phrase.before))
+        gap = _AFTER_PHRASE.match(utterance, last.end())
+        return Command(verb, utterance[gap.end() :]) if gap and gap.end() < len(utterance) else None
+
+    def _strokes(self, words: Words) -> tuple[Stroke, ...]:
+        """Modifiers, then a key, with a count before or after them: German puts it first."""
+        for at in range(1, len(words)):
+            for chord, repeat in ((words[:at], words[at:]), (words[at:], words[:at])):
+                if (times := self._times(repeat)) and (stroke := self._stroke(chord)):
+                    return (stroke,) * times
+        return (stroke,) if (stroke := self._stroke(words)) else ()
+
+    def _stroke(self, words: Words) -> Stroke | None:
+        modifiers: dict[str, None] = {}
+        while found := longest(self.tables["modifiers"], words):
+            modifiers[found[0]], words = None, words[found[1] :]
+        key = self.tables["keys"].get(words) or self.tables["letters"].get(words) or "".join(words)
+        is_key = key in NAMED_KEYS or (len(key) == 1 and key.isascii())
+        return Stroke(key, tuple(modifiers)) if is_key else None
+
+    def _times(self, words: Words) -> int:
+        repeats = self.tables["repeats"]
+        if ("count", *words[1:]) in repeats:
+            return _count(words[:1])
+        return _count((repeats.get(words, ""),))
+
+
+def _count(words: Words) -> int:
+    is_number = len(words) == 1 and re.fullmatch(r"[0-9]{1,3}", words[0])
+    return int(words[0]) if is_number and int(words[0]) <= MOST_REPEATS else 0

@@ -1,0 +1,153 @@
+"""Read a grammar file: `[section]` headings, then `words | other words -> meaning` a line."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
+from yazses.characters import typable
+from yazses.text.grammar import MOST_REPEATS, Grammar, Meaning, Phrase
+from yazses.text.sendto import TARGETS
+from yazses.text.words import plain
+
+VERBS = {
+    **dict.fromkeys(("new_line", "new_paragraph", "scratch", "again", "confirm", "cancel"), ("",)),
+    **dict.fromkeys(("literal", "spell", "shell"), ("words",)),
+    **{f"{style}_case": ("words",) for style in ("snake", "camel", "pascal", "kebab", "constant")},
+    "press": ("keys",),
+    "delete_words": ("", "count"),
+}
+"""Each with the slots that its phrase may have."""
+
+TABLES: dict[str, Collection[str] | None] = {
+    "modifiers": MODIFIERS,
+    "keys": NAMED_KEYS,
+    "repeats": ("count", *map(str, range(1, MOST_REPEATS + 1))),
+    **dict.fromkeys(("letters", "symbols", "punctuation", "programs", "fillers", "gui")),
+}
+"""Each with the values that it allows, where that is not any text."""
+
+PATTERNS = ("wrappers", "destructive")
+SECTIONS = ("phrases", "likely", *TABLES, *PATTERNS)
+OFF = "off"
+_SLOTTED = re.compile(r"([^{}]*)(?:\{(\w+)\}([^{}]*))?")
+_once_a_line = lru_cache(maxsize=1)
+"""A line's wordings share its right side. A copy for each would let a small file fill memory."""
+
+
+def read_into(grammar: Grammar, text: str) -> list[tuple[int, str]]:
+    """Add every good line, over what is there. Return the numbers and faults of the others."""
+    problems = []
+    section = "phrases"
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        try:
+            if heading := re.fullmatch(r"\[\s*(\w+)\s*\]", line):
+                section = heading[1].lower()
+                _one_of(section, SECTIONS, "section")
+            elif line and not line.startswith("#") and section in SECTIONS:
+                _read_line(grammar, section, line)
+        except ValueError as problem:
+            problems.append((number, str(problem)))
+    return problems
+
+
+def _read_line(grammar: Grammar, section: str, line: str) -> None:
+    left, arrow, right = (part.strip() for part in line.partition("->"))
+    if section == "likely":
+        grammar.likely = f"{grammar.likely} {typable(line)}".strip()
+    elif section in PATTERNS:
+        # `*+` is `*` without backtracking, and `-> off` may name a pattern either way.
+        if _is_off(right):
+            grammar.patterns[section].pop(left.replace("*+", "*"), None)
+        else:
+            grammar.patterns[section][line.replace("*+", "*")] = _pattern(line)
+    elif not right and (arrow or section not in ("programs", "fillers", "gui")):
+        raise ValueError("expected `words -> meaning`")
+    else:
+        for said in map(str.strip, left.split("|")):
+            if not plain(said):
+                raise ValueError("there are no words before `->`")
+            if section == "phrases":
+                _add_phrase(grammar, said, right)
+            else:
+                _add_entry(grammar, section, said, right or said)
+
+
+def _pattern(written: str) -> re.Pattern[str]:
+    try:
+        return re.compile(rf"(?:{written})(?= |$)", re.IGNORECASE)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise ValueError(f"not a regular expression: {error}") from error
+
+
+def _add_entry(grammar: Grammar, section: str, said: str, value: str) -> None:
+    table, key = grammar.tables[section], plain(said)
+    if _is_off(value):
+        table.pop(key, None)
+    elif allowed := TABLES[section]:
+        table[key] = _one_of(value.lower(), allowed, "value")
+    else:
+        table[key] = _unquoted(value)
+
+
+def _add_phrase(grammar: Grammar, said: str, right: str) -> None:
+    if not (parts := _SLOTTED.fullmatch(said)):
+        raise ValueError("a phrase may have one slot: {keys}, {count} or {words}")
+    before, slot = grammar.normal(parts[1]), (parts[2] or "").lower()
+    after = grammar.normal(parts[3] or "")
+    if not before or (slot == "words" and after):
+        raise ValueError("a phrase starts with a word, and {words} comes last")
+    if _is_off(right):
+        if not (
+            grammar.slotted[before[0]].pop((before, after), None)
+            if slot
+            else grammar.whole.pop(before, None)
+        ):
+            raise ValueError("there is no such phrase to turn off; `yazses commands` lists them")
+        return
+    meaning = _meaning(right)
+    if slot not in (slots := VERBS.get(meaning.verb, ("",))):
+        raise ValueError(f"{meaning.verb} takes {f'{{{slots[-1]}}}' if slots[-1] else 'no slot'}")
+    phrase = Phrase((said, right), meaning, before, slot, after)
+    if slot:
+        grammar.slotted[before[0]][before, after] = phrase
+    else:
+        grammar.whole[before] = phrase
+
+
+@_once_a_line
+def _meaning(written: str) -> Meaning:
+    kind, colon, value = (part.strip() for part in written.partition(":"))
+    match kind.lower(), value:
+        case verb, _ if not colon and verb in VERBS:
+            return Meaning(verb)
+        case "text", _ if value:
+            return Meaning("literal_text", _unquoted(value))
+        case "keys", _ if value:
+            return Meaning("press_keys", strokes=tuple(map(_stroke, value.lower().split())))
+        case "send", _:
+            return Meaning("send", _one_of(value.lower(), TARGETS, "target"))
+    raise ValueError(f"expected `text: …`, `keys: …`, `off`, or one of {', '.join(VERBS)}")
+
+
+def _stroke(written: str) -> Stroke:
+    *names, key = written.split("+")
+    modifiers = (_one_of(name.replace("ctrl", "control"), MODIFIERS, "modifier") for name in names)
+    is_character = len(key) == 1 and key.isprintable()
+    return Stroke(key if is_character else _one_of(key, NAMED_KEYS, "key"), tuple(modifiers))
+
+
+@_once_a_line
+def _is_off(value: str) -> bool:
+    return value.lower() == OFF
+
+
+@_once_a_line
+def _unquoted(value: str) -> str:
+    return typable(value[1:-1] if len(value) > 1 and value[0] == value[-1] == '"' else value)
+
+
+def _one_of(value: str, allowed: Collection[str], what: str) -> str:
+    if value not in allowed:
+        raise ValueError(f"unknown {what} {value!r}; use one of {', '.join(allowed)}")
+    return value

@@ -1,0 +1,90 @@
+"""What we believe is on the screen. Erasing needs to be sure of it; the guard on Enter, wary."""
+
+import regex
+
+from yazses.actions import Action, Erase, Target, Text
+from yazses.faults import Fault, YazsesError
+
+MOST_WINDOWS = 32
+MOST_STRETCHES = 12
+MOST_PIECES = 200
+
+
+class Screen:
+    def __init__(self) -> None:
+        self._target: Target | None = None
+        self._pieces: list[str] = []
+        """Utterances that are certainly just before the cursor."""
+        self._unsent: dict[Target | None, list[str]] = {}
+        """By window, earlier stretches of our text that may still be on its line."""
+        self._before: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    def enter(self, target: Target) -> None:
+        """Begin the actions of one utterance."""
+        if target != self._target:
+            self.lose_cursor()
+            self._target = target
+        self._before = self._stretches()
+
+    def lose_cursor(self) -> None:
+        stretches = self._stretches()[-MOST_STRETCHES:]
+        self._unsent.pop(self._target, None)
+        self._unsent = dict([*self._unsent.items(), (self._target, stretches)][-MOST_WINDOWS:])
+        self._pieces = []
+
+    def fail(self) -> None:
+        """The actions stopped part-way, so what they were to erase or submit may still be there."""
+        self.lose_cursor()
+        self._unsent[self._target] = self._before + self._unsent[self._target]
+
+    def clear_line(self) -> None:
+        self._unsent.pop(self._target, None)
+        self._pieces = []
+
+    def possible_lines(self) -> list[str]:
+        """Between two stretches the user may have pressed anything, their own Enter included."""
+        stretches = self._stretches()
+        tails = [stretches[start:] for start in range(len(stretches))]
+        return [*stretches, *(gap.join(tail) for tail in tails[:-1] for gap in (" ", ""))]
+
+    def add(self, text: str) -> None:
+        if len(self._pieces) >= MOST_PIECES:
+            self._pieces[:2] = ["".join(self._pieces[:2])]
+        self._pieces.append(text)
+
+    def join_to(self, opening: str) -> None:
+        """Count the latest piece as part of the one before, if that is `opening`."""
+        if len(self._pieces) > 1 and self._pieces[-2].endswith(opening):
+            self._pieces[-2:] = ["".join(self._pieces[-2:])]
+
+    def scratch(self) -> list[Action]:
+        if not self._pieces:
+            raise YazsesError(Fault.CANNOT_ERASE)
+        return self._shorten(len(self.text) - len(self._pieces[-1]))
+
+    def delete_words(self, count: int) -> list[Action]:
+        starts = [word.start() for word in regex.finditer(r"(?<!\s)\s*\S+", self.text)]
+        if count > len(starts):
+            raise YazsesError(Fault.CANNOT_ERASE)
+        return self._shorten(starts[-count])
+
+    def _shorten(self, length: int) -> list[Action]:
+        old, new = _graphemes(self.text), _graphemes(self.text[:length])
+        while len(self.text) > length:
+            last = self._pieces.pop()
+            if kept := last[: max(0, length - len(self.text))]:
+                self._pieces.append(kept)
+        # An accent said on its own has merged with the letter before, which goes with it.
+        same = len(new) if new == old[: len(new)] else len(new) - 1
+        return [Erase(len(old) - same), *map(Text, new[same:])]
+
+    def _stretches(self) -> list[str]:
+        return [each for each in (*self._unsent.get(self._target, ()), self.text) if each]
+
+
+def _graphemes(text: str) -> list[str]:
+    return regex.findall(r"\X", text)

@@ -1,0 +1,116 @@
+"""The user's own words: terms to listen for, and replacements.
+
+A prompt holds a few dozen terms and slows every decode, while a repository has thousands. So the
+recogniser reads first, and is then reminded only of the terms that sound like something it read.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from rapidfuzz import fuzz, process
+
+from yazses.characters import typable
+
+MOST_SUGGESTED = 8
+LONGEST_RUN = 4
+"""Words that one term may have been heard as."""
+LONGEST_TERM = 80
+TERMS_AT_ONCE = 2000
+"""Each is compared with hundreds of runs, so all at once could take a gigabyte."""
+
+_SOUNDS = [
+    (re.compile(spelling), sound)
+    for spelling, sound in (
+        ("[^a-z0-9]", ""), ("ph", "f"), ("ck|qu?|c(?![eiyh])", "k"), ("c(?!h)|z", "s"), ("x", "ks"),
+        ("(?<=[^aeiou])e$", ""), ("y|ee|ea|ie", "i"), ("oo|ew|ue", "u"), (r"(.)\1+", r"\1"),
+    )
+]  # fmt: skip
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Vocabulary:
+    def __init__(self, terms: Iterable[str] = (), replacements: Mapping[str, str] = {}) -> None:
+        self.replacements = {_spaced(said): written for said, written in replacements.items()}
+        short = (term for term in (*terms, *replacements.values()) if len(term) <= LONGEST_TERM)
+        self.terms = list(dict.fromkeys(short))
+        self._sounds = [_sound(term) for term in self.terms]
+        # Only a capital inside a word, as in GitHub, shows that no ordinary word is meant.
+        self._spellings = {t.lower(): t for t in self.terms if re.search("[a-z][A-Z]", t)}
+        self._longest_replaced = max((len(said.split()) for said in self.replacements), default=0)
+
+    def suggest(self, text: str) -> list[str]:
+        """The terms that sound like some run of words in `text`, the nearest first."""
+        sounds = [_sound(word) for word in _WORD.findall(text)] if self.terms else []
+        runs = {
+            "".join(sounds[start : start + length]): length
+            for length in range(LONGEST_RUN, 0, -1)
+            for start in range(len(sounds))
+        }
+        if not runs:
+            return []
+        # Among all the runs of three or four words, some resemble a term by chance.
+        handicaps = [8 * max(0, length - 2) for length in runs.values()]
+        scores: list[float] = []
+        for start in range(0, len(self._sounds), TERMS_AT_ONCE):
+            some = self._sounds[start : start + TERMS_AT_ONCE]
+            likeness = process.cdist(some, list(runs), scorer=fuzz.ratio) - handicaps
+            scores.extend(likeness.max(axis=1))
+        margins = [
+            (score - _near_enough(sound), term)
+            for score, sound, term in zip(scores, self._sounds, self.terms, strict=True)
+        ]
+        return [
+            term for margin, term in sorted(margins, reverse=True)[:MOST_SUGGESTED] if margin >= 0
+        ]
+
+    def corrected(self, text: str) -> str:
+        text = re.sub(r"\w+", lambda word: self._spellings.get(word[0].lower(), word[0]), text)
+        return self.replaced(text)
+
+    def replaced(self, text: str) -> str:
+        """Whole words only, the longest match first, and never what a replacement put there."""
+        words = list(_WORD.finditer(text)) if self.replacements else []
+        parts, done = [], 0
+        for at, first in enumerate(words):
+            for last in reversed(words[at : at + self._longest_replaced]):
+                said = text[first.start() : last.end()]
+                written = (
+                    None if re.search(r"[.!?] ", said) else self.replacements.get(_spaced(said))
+                )
+                if written is not None and first.start() >= done:
+                    parts += [text[done : first.start()], written]
+                    done = last.end()
+        return "".join([*parts, text[done:]])
+
+
+def parse(text: str) -> tuple[Vocabulary, list[tuple[int, str]]]:
+    """The vocabulary in a file's text, and the numbers and faults of its bad lines."""
+    terms, replacements, problems = [], {}, []
+    for number, line in enumerate(text.split("\n"), 1):
+        said, arrow, written = (typable(part).strip() for part in line.partition("->"))
+        if said.startswith("#") or not (said or arrow):
+            continue
+        if not arrow:
+            terms.append(said)
+        elif _spaced(said) and written:
+            replacements[said] = written
+        else:
+            problems.append((number, "expected `words as heard -> words as written`"))
+    return Vocabulary(terms, replacements), problems
+
+
+def _spaced(text: str) -> str:
+    return " ".join(_WORD.findall(text.lower()))
+
+
+def _sound(text: str) -> str:
+    """A rough spelling of how English words sound. Other scripts stay as they are."""
+    sound = text.lower()
+    for spelling, replacement in _SOUNDS if sound.isascii() else ():
+        sound = spelling.sub(replacement, sound)
+    return sound
+
+
+def _near_enough(sound: str) -> float:
+    """Out of 100. Short terms resemble too many ordinary words to be given any slack."""
+    return 90 if len(sound) <= 3 else 80 if len(sound) <= 5 else 74
