@@ -127,9 +127,8 @@ class Asker:
         self, talk: Conversation, label: str, text: str, on_sound: Callable[[], None]
     ) -> None:
         with anyio.move_on_after(30 + len(text) * SLOWEST_SPEECH_S_PER_CHARACTER) as stuck:
-            await self._player.speak(
-                await self._player.prepare(label), text, talk.stop_speaking, on_sound
-            )
+            first = await self._player.prepare(label)
+            await self._player.speak(first, text, talk.stop_speaking, on_sound)
             await anyio.sleep(ECHO_S)
         if talk.outcome:
             raise YazsesError(Fault.INTERRUPTED)

@@ -1,5 +1,6 @@
 """The MCP tools that read recordings, behind the gates."""
 
+import math
 import os
 from pathlib import Path
 
@@ -53,9 +54,7 @@ class FileTools:
             lambda: plan(call, stt, private=private), abandon_on_cancel=True
         )
         with self._queue.submitted(planned) as job:
-            await self._wait(
-                job, 0 if tool.background else self._config.settings.mcp.wait_seconds, update
-            )
+            await self._wait(job, 0 if tool.background else math.inf, update)
             if job.fault and not is_batch:
                 raise YazsesError(job.fault)
             result = await self._result(job, page=1)
@@ -69,7 +68,7 @@ class FileTools:
         job = self._queue.find(tool.job_id)
         if tool.resume:
             self._queue.resume(job)
-        await self._wait(job, min(tool.wait_s, self._config.settings.mcp.wait_seconds), update)
+        await self._wait(job, tool.wait_s, update)
         if job_results.has_result(job) and (
             withheld := self._gates.withhold(session, tool, private=self._is_private(job))
         ):
@@ -91,7 +90,7 @@ class FileTools:
         return job.plan.private or self._config.settings.mcp.privacy_mode
 
     async def _wait(self, job: Job, seconds: float, update: Update) -> None:
-        with anyio.move_on_after(seconds):
+        with anyio.move_on_after(min(seconds, self._config.settings.mcp.wait_seconds)):
             while job.active:
                 if job.plan.is_batch:
                     await update(wire.Progress(100 * job.fraction, 100))
@@ -104,9 +103,8 @@ class FileTools:
             return job_results.without_words(job)
         if self._is_private(job):
             return await to_thread.run_sync(job_results.saved, job)
-        return await to_thread.run_sync(
-            job_results.returned, job, page, self._config.settings.mcp.page_bytes
-        )
+        page_bytes = self._config.settings.mcp.page_bytes
+        return await to_thread.run_sync(job_results.returned, job, page, page_bytes)
 
 
 def local_path(given: str) -> Path:

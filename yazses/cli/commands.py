@@ -18,7 +18,7 @@ def register(verbs: Verbs) -> None:
 
     example = 'yazses interpret "shell git status" "press enter"'
     parser = add_verb(verbs, "interpret", interpret, example)
-    parser.add_argument("utterances", nargs="+", metavar="WORDS", help="one utterance each")
+    parser.add_argument("dictations", nargs="+", metavar="WORDS", help="one dictation each")
     parser.add_argument("--target", choices=("terminal", "gui"), default="terminal")
     parser.add_argument("--application", metavar="CLASS", help="use this application's settings")
 
@@ -44,7 +44,7 @@ def commands(arguments: Arguments) -> None:
 
 
 def interpret(arguments: Arguments) -> None:
-    """Print what each utterance would do, as a JSON array. Types nothing, and needs no daemon."""
+    """Print what each dictation would do, as a JSON array. Types nothing, and needs no daemon."""
     from yazses.actions import GUI, Profile, Target, Tell
     from yazses.config.rules import load_rules, profile_of
     from yazses.text.interpreter import Interpreter, Mode, Situation
@@ -56,8 +56,8 @@ def interpret(arguments: Arguments) -> None:
         profile = profile_of(arguments.application.lower(), chosen, rules.grammar)
     mode = Mode.EITHER if chosen.commands.enabled else Mode.TEXT_ONLY
     interpreter = Interpreter()
-    for utterance in arguments.utterances:
-        actions = interpreter.hear(utterance, Situation(rules, Target(0), profile, 0, mode))
+    for dictation in arguments.dictations:
+        actions = interpreter.hear(dictation, Situation(rules, Target(0), profile, 0, mode))
         print(
             json.dumps([shown for each in actions if (shown := _shown(each))], ensure_ascii=False)
         )

@@ -186,15 +186,14 @@ def _launch() -> None:
 
 
 def _launch_through_systemd() -> None:
+    unit = system.unit
     _prepare()
     if ignored := sorted(name for name in os.environ if name.startswith("YAZSES_")):
         warn(f"the service does not see {', '.join(ignored)}. Use `yazses config set`.")
     with contextlib.suppress(YazsesError):  # After five failures, systemd would not try again.
-        system.unit.systemctl("reset-failed", system.unit.NAME)
+        unit.systemctl("reset-failed", unit.NAME)
     try:
-        system.unit.systemctl(
-            "start", system.unit.NAME
-        )  # Returns when the daemon says that it is ready.
+        unit.systemctl("start", unit.NAME)  # This returns when the daemon says that it is ready.
     except YazsesError as error:
         raise YazsesError(error.fault, _last_words() or error.detail) from error
 

@@ -25,7 +25,7 @@ def main() -> int:
     if sys.platform not in system.FOLDERS:
         say(f"yazses: {Fault.UNSUPPORTED_SYSTEM.value}")
         return 1
-    # NumPy's idle BLAS threads spin, and took a third of the recogniser's speed on two cores.
+    # NumPy's idle BLAS threads spin, and took a third of the engine's speed on two cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

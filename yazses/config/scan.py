@@ -1,4 +1,4 @@
-"""Find the words of a repository that a recogniser would not spell right unaided."""
+"""Find the words of a repository that an engine would not spell right unaided."""
 
 import math
 import re

@@ -112,12 +112,10 @@ class Coordinator:
         self._events.publish(StateChanged(self.state))
 
     def _on_input(self, happened: Input) -> None:
-        now = anyio.current_time()
+        now, can_latch = anyio.current_time(), self._config.settings.hotkey.latch
         match happened:
             case Input.HOTKEY_DOWN if not self.stopping:
-                self.handle(
-                    mic.Pressed(next(self._numbers), now, self._config.settings.hotkey.latch)
-                )
+                self.handle(mic.Pressed(next(self._numbers), now, can_latch))
             case Input.COMMAND_KEY_DOWN if not self.stopping:
                 self.handle(mic.Pressed(next(self._numbers), now, command_key=True))
             case Input.HOTKEY_UP | Input.COMMAND_KEY_UP:

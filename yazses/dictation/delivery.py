@@ -11,7 +11,7 @@ from yazses.config.rules import profile_of
 from yazses.config.schema import Settings
 from yazses.desktop.keyboard import Input
 from yazses.dictation.clip import Clip
-from yazses.dictation.events import EnterHeld, Events
+from yazses.dictation.events import EnterChanged, Events
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.states import Purpose
 from yazses.dictation.typist import Typist
@@ -71,10 +71,10 @@ class Delivery:
     async def expire_held_enter(self) -> None:
         """Drop a held Enter when the focus moves, or when it has waited too long."""
         while True:
-            await self._events.until(EnterHeld, lambda: self.interpreter.waiting)
+            await self._events.until(EnterChanged, lambda: self.interpreter.waiting)
             await anyio.sleep(FOCUS_CHECK_S)
             self.interpreter.drop_stale_enter(await self.focus(), anyio.current_time())
-            self._events.publish(EnterHeld(bool(self.interpreter.waiting)))
+            self._events.publish(EnterChanged())
 
     def _on_input(self, happened: Input) -> None:
         if happened in (Input.SHIFT, Input.OTHER):
@@ -106,7 +106,7 @@ class Delivery:
             self.interpreter.waiting = None
             raise
         finally:
-            self._events.publish(EnterHeld(bool(self.interpreter.waiting)))
+            self._events.publish(EnterChanged())
 
 
 def _mode(clip: Clip) -> Mode:

@@ -90,12 +90,10 @@ class Devices:
         return system.backends.open_keyboard(self._config.settings, self._report, self._user)
 
     def _open_watcher(self) -> Watcher | None:
-        settings = self._config.settings
-        if system.backends.keyboard_sees_hotkey(settings) or not system.backends.hotkey_backends(
-            settings
-        ):
+        settings, backends = self._config.settings, system.backends
+        if backends.keyboard_sees_hotkey(settings) or not backends.hotkey_backends(settings):
             return None
-        return system.backends.open_watcher(settings, self._report)
+        return backends.open_watcher(settings, self._report)
 
     def _on_keyboard(self, keyboard: Keyboard | None) -> None:
         if not keyboard:
@@ -123,6 +121,5 @@ class Devices:
     def _share_sight(self) -> None:
         if keyboard := self._keyboard.backend:
             watched = bool(self._user.watcher and self._user.watcher.sees_keys)
-            keyboard.sees_keys = watched or system.backends.keyboard_sees_hotkey(
-                self._config.settings
-            )
+            sees_hotkey = system.backends.keyboard_sees_hotkey(self._config.settings)
+            keyboard.sees_keys = watched or sees_hotkey

@@ -15,7 +15,7 @@ class StateChanged(Struct, frozen=True):
 
 
 class MicrophoneToggled(Struct, frozen=True):
-    is_open: bool
+    """The microphone was opened or closed."""
 
 
 class ClipDone(Struct, frozen=True):
@@ -25,15 +25,15 @@ class ClipDone(Struct, frozen=True):
 
 
 class QuestionDone(Struct, frozen=True):
-    pass
+    """A spoken question has its answer, or has none."""
 
 
-class EnterHeld(Struct, frozen=True):
-    is_held: bool
+class EnterChanged(Struct, frozen=True):
+    """An Enter may have been held back, or let go."""
 
 
 class EngineLoaded(Struct, frozen=True):
-    pass
+    """Clips can be decoded from now on."""
 
 
 class NoticesChanged(Struct, frozen=True):
@@ -41,7 +41,7 @@ class NoticesChanged(Struct, frozen=True):
 
 
 StatusEvent = (
-    StateChanged | MicrophoneToggled | ClipDone | EnterHeld | EngineLoaded | NoticesChanged
+    StateChanged | MicrophoneToggled | ClipDone | EnterChanged | EngineLoaded | NoticesChanged
 )
 Event = StatusEvent | QuestionDone | Input | mic.ClipEvent
 E = TypeVar("E", bound=Event)

@@ -58,7 +58,6 @@ class Feedback:
             log.info("no cue: %s", error)
 
     async def _show(self, title: str, body: str) -> None:
-        if not await to_thread.run_sync(
-            system.bus.notify, title, body, limiter=self._one_notification
-        ):
+        notify = system.bus.notify
+        if not await to_thread.run_sync(notify, title, body, limiter=self._one_notification):
             log.debug("no notification server answered")

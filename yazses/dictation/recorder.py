@@ -124,7 +124,7 @@ class Recorder:
 
     def _set_open(self, is_open: bool) -> None:
         self.is_open = is_open
-        self._events.publish(MicrophoneToggled(is_open))
+        self._events.publish(MicrophoneToggled())
 
     def _deliver(self, audio: Samples) -> None:
         if not (clip := self._clip):

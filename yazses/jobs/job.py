@@ -20,7 +20,7 @@ from yazses.wire import Notice
 class Outcome(Struct, frozen=True, tag=True, omit_defaults=True):
     index: int
     key: str = ""
-    """Names the file's notes. With neither this nor a fault, the file was skipped."""
+    """Names the file's checkpoint. With neither this nor a fault, the file was skipped."""
     damaged: bool = False
     fault: str = ""
 

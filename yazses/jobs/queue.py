@@ -78,7 +78,7 @@ class Queue:
             if not job.kept:
                 self.cancel(job)
                 del self.jobs[job.id]
-                # The notes of an unfinished job stay, for the same request to go on from.
+                # An unfinished job's checkpoint stays, for the same request to go on from.
                 if job.index is None or len(list(folder.glob("*"))) < 2:
                     shutil.rmtree(folder, ignore_errors=True)
 

@@ -49,7 +49,7 @@ class Progress(Struct, frozen=True, tag=True):
 
 class Finished(Struct, frozen=True, tag=True):
     key: str = ""
-    """Names the recording's notes."""
+    """Names the recording's checkpoint."""
     damaged: bool = False
 
 

@@ -5,7 +5,7 @@ from yazses.text.words import scan
 
 
 def punctuated(text: str, grammar: Grammar) -> str:
-    """A spoken mark replaces whatever the recogniser put at that place."""
+    """A spoken mark replaces whatever the engine put at that place."""
     result, after_word = "", False
     for part, is_mark in scan(grammar.tables["punctuation"], text.split()):
         if is_mark:

@@ -22,7 +22,7 @@ _SUBSTITUTION = re.compile(r"`([^`]*)`|\$\(([^()]*)\)")
 def is_destructive(line: str, grammar: Grammar, depth: int = 0) -> bool:
     if depth > DEEPEST:
         return True
-    line = re.sub(r"(?<=\w)[.!?]+\s*$", "", line.strip())  # The recogniser's full stop.
+    line = re.sub(r"(?<=\w)[.!?]+\s*$", "", line.strip())  # The engine's full stop.
     if not re.match(r"[A-Z][a-z']*[ ,]", line):  # In prose, backticks are only quotation marks.
         inner = (one or other for one, other in _SUBSTITUTION.findall(line))
         if any(is_destructive(each, grammar, depth + 1) for each in inner):

@@ -17,14 +17,14 @@ _SENTENCE_MARKS = re.compile(r"(?<=[^\s./])[.,!?]+(?=\s|$)")
 
 
 def identifier(case: str, text: str) -> str:
-    """The recogniser may already have run the words together, as in `getUser`."""
+    """The engine may already have run the words together, as in `getUser`."""
     return CASES[case](plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
 
 
 def spelled(text: str, grammar: Grammar) -> str:
     """Empty unless every word is a letter, a number or a symbol: "spell check it" is prose."""
     names = grammar.tables["symbols"] | grammar.tables["letters"]
-    if re.fullmatch(r"[A-Z0-9]+\.?", text):  # The recogniser ran the letters together.
+    if re.fullmatch(r"[A-Z0-9]+\.?", text):  # The engine ran the letters together.
         text = " ".join(text)
     words, result, upper = grammar.normal(text), "", False
     while words:
@@ -67,7 +67,7 @@ def shell_fragment(text: str, grammar: Grammar) -> str:
 
 
 def _unglued(word: str, grammar: Grammar) -> list[str]:
-    """The recogniser writes "rm dash rf" as `rm-rf`."""
+    """The engine writes "rm dash rf" as `rm-rf`."""
     program, _, flags = word.partition("-")
     glued = (program,) in grammar.tables["programs"] and 0 < len(flags) <= 3
     return [program, f"-{flags}"] if glued else [word]

@@ -1,4 +1,4 @@
-"""The phrases in force, and the one that an utterance is, if any. Nothing here is fuzzy."""
+"""The phrases in force, and the one that a dictation is, if any. Nothing here is fuzzy."""
 
 import re
 from collections import defaultdict
@@ -13,7 +13,7 @@ from yazses.text.words import WORD, Words, longest, plain, with_digits
 MOST_REPEATS = 50
 LONGEST_COMMAND = 24
 """In words. Anything longer is prose, or starts with a phrase like "literal"."""
-_AFTER_PHRASE = re.compile(r"[,:;.!]*\s+")
+_AFTER_PATTERN = re.compile(r"[,:;.!]*\s+")
 
 
 class Meaning(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Meaning(Struct, frozen=True):
     strokes: tuple[Stroke, ...] = ()
 
 
-class Phrase(Struct, frozen=True):
+class Pattern(Struct, frozen=True):
     sides: tuple[str, str]
     meaning: Meaning
     before: Words
@@ -48,22 +48,22 @@ class Grammar:
 
     def __init__(self, languages: Sequence[str]) -> None:
         self.languages = languages
-        self.whole: dict[Words, Phrase] = {}
-        self.slotted: defaultdict[str, dict[tuple[Words, Words], Phrase]] = defaultdict(dict)
+        self.whole: dict[Words, Pattern] = {}
+        self.slotted: defaultdict[str, dict[tuple[Words, Words], Pattern]] = defaultdict(dict)
         """By first word."""
         self.tables: defaultdict[str, dict[Words, str]] = defaultdict(dict)
         self.patterns: defaultdict[str, dict[str, re.Pattern[str]]] = defaultdict(dict)
         self.likely = ""
 
-    def phrases(self) -> list[Phrase]:
+    def phrases(self) -> list[Pattern]:
         slotted = [phrase for group in self.slotted.values() for phrase in group.values()]
         return [*slotted, *self.whole.values()]
 
     def normal(self, text: str) -> Words:
         return with_digits(plain(text), self.languages)
 
-    def match(self, utterance: str) -> Command | None:
-        words = plain(utterance)
+    def match(self, dictation: str) -> Command | None:
+        words = plain(dictation)
         if brief := len(words) <= LONGEST_COMMAND:
             words = with_digits(words, self.languages)
         if phrase := self.whole.get(words):
@@ -72,15 +72,15 @@ class Grammar:
             fits = (brief or phrase.slot == "words") and words[
                 : len(phrase.before)
             ] == phrase.before
-            if fits and (command := self._fill(phrase, words, utterance)):
+            if fits and (command := self._fill(phrase, words, dictation)):
                 return command
         return None
 
     def may_lead(self, start: str) -> bool:
-        """Whether a long utterance that starts so could turn out to be a command."""
+        """Whether a long dictation that starts so could turn out to be a command."""
         return any(first in self.slotted for first in plain(start)[:1])
 
-    def _fill(self, phrase: Phrase, words: Words, utterance: str) -> Command | None:
+    def _fill(self, phrase: Pattern, words: Words, dictation: str) -> Command | None:
         verb, end = phrase.meaning.verb, len(words) - len(phrase.after)
         inside = words[len(phrase.before) : end]
         if words[end:] != phrase.after:
@@ -89,9 +89,9 @@ class Grammar:
             return Command(verb, strokes=strokes) if (strokes := self._strokes(inside)) else None
         if phrase.slot == "count":
             return Command(verb, count=count) if (count := _count(inside)) else None
-        *_, last = islice(WORD.finditer(utterance), len(phrase.before))
-        gap = _AFTER_PHRASE.match(utterance, last.end())
-        return Command(verb, utterance[gap.end() :]) if gap and gap.end() < len(utterance) else None
+        *_, last = islice(WORD.finditer(dictation), len(phrase.before))
+        gap = _AFTER_PATTERN.match(dictation, last.end())
+        return Command(verb, dictation[gap.end() :]) if gap and gap.end() < len(dictation) else None
 
     def _strokes(self, words: Words) -> tuple[Stroke, ...]:
         """Modifiers, then a key, with a count before or after them: German puts it first."""

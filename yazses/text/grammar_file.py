@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.characters import typable
-from yazses.text.grammar import MOST_REPEATS, Grammar, Meaning, Phrase
+from yazses.text.grammar import MOST_REPEATS, Grammar, Meaning, Pattern
 from yazses.text.sendto import TARGETS
 from yazses.text.words import plain
 
@@ -108,7 +108,7 @@ def _add_phrase(grammar: Grammar, said: str, right: str) -> None:
     meaning = _meaning(right)
     if slot not in (slots := VERBS.get(meaning.verb, ("",))):
         raise ValueError(f"{meaning.verb} takes {f'{{{slots[-1]}}}' if slots[-1] else 'no slot'}")
-    phrase = Phrase((said, right), meaning, before, slot, after)
+    phrase = Pattern((said, right), meaning, before, slot, after)
     if slot:
         grammar.slotted[before[0]][before, after] = phrase
     else:

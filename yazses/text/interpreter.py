@@ -1,4 +1,4 @@
-"""Turn each utterance into actions. Only a matched command, or a setting, ever makes a key."""
+"""Turn each dictation into actions. Only a matched command, or a setting, ever makes a key."""
 
 import re
 from collections.abc import Sequence
@@ -67,28 +67,28 @@ class Interpreter:
         self.latest = ""
         """The latest dictation, for "type that again" and "send to"."""
         self.dictated = ""
-        """The text that the latest utterance gave; empty if it was some other command."""
+        """The text that the latest dictation gave; empty if it was some other command."""
 
-    def hear(self, utterance: str, at: Situation) -> list[Action]:
-        utterance, self.dictated = typable(utterance).strip(), ""
-        if not utterance:
+    def hear(self, dictation: str, at: Situation) -> list[Action]:
+        dictation, self.dictated = typable(dictation).strip(), ""
+        if not dictation:
             return []
         self.drop_stale_enter(at.target, at.now)
         waiting, self.waiting = self.waiting, None
         self.screen.enter(at.target)
-        command = None if at.mode is Mode.TEXT_ONLY else at.rules.grammar.match(utterance)
+        command = None if at.mode is Mode.TEXT_ONLY else at.rules.grammar.match(dictation)
         try:
             if command and (actions := self._obey(command, waiting, at)) is not None:
                 return actions
         except YazsesError as refusal:
             return [Tell(refusal.fault)]
         if at.mode is Mode.COMMAND_ONLY:
-            self.latest = self.dictated = utterance
+            self.latest = self.dictated = dictation
             return [Tell(Fault.NOT_A_COMMAND)]
-        return self._prose(utterance, at)
+        return self._prose(dictation, at)
 
     def begin(self, so_far: str, at: Situation) -> tuple[str, list[Action]]:
-        """Type the start of an utterance, if no ending can change it. Returns that start."""
+        """Type the start of a dictation, if no ending can change it. Returns that start."""
         rules = at.rules
         opening = (_OPENING if rules.vocabulary.replacements else _ANY_OPENING).match(so_far)
         reshaped = rules.spoken_punctuation or rules.drop_fillers
@@ -98,7 +98,7 @@ class Interpreter:
         return opening[0], self.inject(rules.vocabulary.corrected(opening[0]), at)
 
     def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
-        """With what `begin` typed, `rest` makes one utterance, whatever the user did between."""
+        """With what `begin` typed, `rest` makes one dictation, whatever the user did between."""
         self.screen.enter(at.target)
         typed = at.rules.vocabulary.corrected(opening)
         actions = self._prose(rest.strip(), at, after=typed)

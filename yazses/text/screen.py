@@ -14,7 +14,7 @@ class Screen:
     def __init__(self) -> None:
         self._target: Target | None = None
         self._pieces: list[str] = []
-        """Utterances that are certainly just before the cursor."""
+        """Dictations that are certainly just before the cursor."""
         self._unsent: dict[Target | None, list[str]] = {}
         """By window, earlier stretches of our text that may still be on its line."""
         self._before: list[str] = []
@@ -24,7 +24,7 @@ class Screen:
         return "".join(self._pieces)
 
     def enter(self, target: Target) -> None:
-        """Begin the actions of one utterance."""
+        """Begin the actions of one dictation."""
         if target != self._target:
             self.lose_cursor()
             self._target = target

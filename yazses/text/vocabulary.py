@@ -1,7 +1,7 @@
 """The user's own words: terms to listen for, and replacements.
 
 A prompt holds a few dozen terms and slows every decode, while a repository has thousands. So the
-recogniser reads first, and is then reminded only of the terms that sound like something it read.
+engine reads first, and is then reminded only of the terms that sound like something it read.
 """
 
 import re

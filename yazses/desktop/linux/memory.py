@@ -24,7 +24,7 @@ def release_pages(file: mmap.mmap) -> None:
 
 
 def return_free_memory() -> None:
-    """glibc keeps what a model's loading or a long reading freed: some hundreds of megabytes."""
+    """glibc keeps what a model's loading or a long decode freed: some hundreds of megabytes."""
     gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)

@@ -1,1 +1,1 @@
-"""The Whisper recogniser: decoding policy, and two engines that run the same weights."""
+"""The Whisper engine. `session` paces it, and `fast` and `stock` decode with the same weights."""
