@@ -8,6 +8,10 @@ source packaging/python.sh
 # shellcheck disable=SC2034
 SIDE_BY_SIDE=(-n 3 --dist loadfile --no-loadscope-reorder)
 
+# Every unit test, and one real dictation from the key to the terminal.
+# shellcheck disable=SC2034
+QUICK=(tests/unit tests/e2e/test_dictation.py::test_the_words_arrive_with_no_enter)
+
 install_for_tests() {
     local packages
     mapfile -t packages < <(cat tests/packages/*.txt)

@@ -64,6 +64,18 @@ def dictate(desktop, clips, release_after_s=0.2):
     return run
 
 
+def in_turn(desktops, clips):
+    """Each clip on each desktop before the next clip, so that a slow minute weighs on all."""
+    runs = [Run() for _ in desktops]
+    for clip in clips:
+        for run, desktop in zip(runs, desktops, strict=True):
+            one = dictate(desktop, [clip])
+            run.texts += one.texts
+            run.seconds += one.seconds
+            run.cpu_seconds += one.cpu_seconds
+    return runs
+
+
 def typed(clips, **settings):
     """Where only the words count, several desktops share the clips."""
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:

@@ -14,7 +14,7 @@ from tests.bench.dictating import heading, row
 from tests.rig import recordings, speech
 from tests.rig.desktop import Desktop
 from tests.rig.recordings import RATE, Recording, word_error
-from tests.rig.sound import write_wav
+from tests.rig.sound import read_audio, write_wav
 
 
 def joined(clips, minutes, path):
@@ -46,7 +46,7 @@ def ours(desktop, path):
 
 def theirs(transcribe, path):
     start = time.perf_counter()
-    text = "".join(segment.text for segment in transcribe(str(path), language="en")[0])
+    text = "".join(segment.text for segment in transcribe(read_audio(path), language="en")[0])
     return time.perf_counter() - start, text
 
 
@@ -62,7 +62,9 @@ def repeated(path, times):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path, help="a folder with english")
-    clips = recordings.load(parser.parse_args().speech / "english")
+    parser.add_argument("--long", action="store_true", help="also 100 minutes, for its memory")
+    arguments = parser.parse_args()
+    clips = recordings.load(arguments.speech / "english")
     model = WhisperModel(str(speech.model_folder()), compute_type="int8")
     theirs(model.transcribe, speech.spoken("Warm up."))
     with Desktop() as desktop:
@@ -76,6 +78,8 @@ def main():
             taken, text = theirs(peer.transcribe, talk.name)
             error = word_error([talk], [text])
             row(name, f"{taken:.0f} s", f"{taken / seconds:.2f}", f"{error:.1f}%", "")
+        if not arguments.long:
+            return
         taken, text, long_peak = ours(desktop, repeated(talk.name, 10))
         talk.reference = " ".join([talk.reference] * 10)
         error, growth = word_error([talk], [text]), long_peak / peak - 1

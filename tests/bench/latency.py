@@ -1,6 +1,7 @@
 """From the release to the last character in a real terminal, beside stock faster-whisper."""
 
 import argparse
+import contextlib
 import subprocess
 import sys
 from functools import cached_property
@@ -9,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from faster_whisper import WhisperModel
 
-from tests.bench.dictating import Run, dictate, heading, ms, row, stock, typed
+from tests.bench.dictating import Run, dictate, heading, in_turn, ms, row, stock, typed
 from tests.bench.peers import time_peers
 from tests.rig import recordings, speech
-from tests.rig.desktop import Desktop
+from tests.rig.desktop import BIN, Desktop
 from tests.rig.processes import end
 from tests.rig.recordings import RATE, count_right, word_error
 from tests.rig.sound import write_wav
@@ -21,16 +22,22 @@ QUARTER = slice(None, None, 4)
 
 
 class Bench:
-    def __init__(self, folder, desktop, every):
-        self.folder, self.desktop, self.every = folder, desktop, every
+    def __init__(self, folder, desktops, every):
+        """A second desktop, if there is one, runs an earlier version."""
+        self.folder, self.desktops, self.every = folder, desktops, every
+        self.desktop = desktops[0]
         self.model = WhisperModel(str(speech.model_folder("base")), compute_type="int8")
         self.read = recordings.load(folder / "english")
         self.clips = recordings.trimmed(self.read)[::every]
         stock(self.model, self.clips[:1])
 
     @cached_property
+    def runs(self):
+        return in_turn(self.desktops, self.clips)
+
+    @property
     def ours(self):
-        return dictate(self.desktop, self.clips)
+        return self.runs[0]
 
     @cached_property
     def stock(self):
@@ -38,9 +45,6 @@ class Bench:
 
     def lasting(self, low, high):
         return [at for at, clip in enumerate(self.clips) if low <= clip.seconds < high]
-
-    def load(self, name):
-        return recordings.load(self.folder / name)[:: self.every]
 
 
 def time_row(measure, ours, other, of="", goal=""):
@@ -53,6 +57,15 @@ def error_row(measure, clips, ours, stock):
     row(f"Word error, {measure}", *percents, f"{errors[0] - errors[1]:+.1f}", "+0.5")
 
 
+def compare(measure, clips, ours, earlier):
+    time_row(f"Median, {measure}", ours.median, earlier.median, "before")
+    time_row(f"95th percentile, {measure}", ours.p95, earlier.p95, "before")
+    errors = [word_error(clips, run.texts) for run in (ours, earlier)]
+    change = f"{errors[0] - errors[1]:+.1f}"
+    row(f"Word error, {measure}", f"{errors[0]:.1f}%", f"{errors[1]:.1f}% before", change, "")
+    row(f"Processor time, {measure}", "", "", f"{ours.cpu_seconds / earlier.cpu_seconds:.2f}", "")
+
+
 def english(bench):
     ours, stock, clips = bench.ours, bench.stock, bench.clips
     time_row("Median, release 200 ms after speech", ours.median, stock.median, goal=0.12)
@@ -63,6 +76,8 @@ def english(bench):
     error_row("read sentences", clips, ours.texts, stock.texts)
     load = ours.cpu_seconds / sum(clip.seconds for clip in clips)
     row("Core-seconds per second of speech", f"{load:.2f}", "", "", 0.6)
+    for earlier in bench.runs[1:]:
+        compare("read sentences", clips, ours, earlier)
 
 
 def hurried(bench):
@@ -72,9 +87,11 @@ def hurried(bench):
 
 def minute(bench):
     clips = recordings.trimmed(recordings.joined(bench.read))[:: bench.every]
-    ours, usual = dictate(bench.desktop, clips), bench.ours[bench.lasting(3, 15)]
+    (ours, *others), usual = in_turn(bench.desktops, clips), bench.ours[bench.lasting(3, 15)]
     time_row("Median, one-minute dictations", ours.median, usual.median, "for 3 to 15 s", 1.5)
     error_row("one-minute dictations", clips, ours.texts, stock(bench.model, clips).texts)
+    for earlier in others:
+        compare("one-minute dictations", clips, ours, earlier)
 
 
 def busy(bench):
@@ -105,13 +122,13 @@ def noisy(bench):
 
 
 def short(bench):
-    clips = bench.load("short")
+    clips = recordings.load(bench.folder / "short")
     right = (count_right(clips, texts) for texts in (typed(clips), stock(bench.model, clips).texts))
     row(f"One-word clips right, of {len(clips)}", *right, "", 30)
 
 
 def nonspeech(bench):
-    texts = typed(bench.load("nonspeech"))
+    texts = typed(recordings.load(bench.folder / "nonspeech"))
     row(f"Sounds that type anything, of {len(texts)}", sum(map(bool, texts)), "", "", 0)
 
 
@@ -136,11 +153,14 @@ PARTS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path, help="a folder with english, short and nonspeech")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS)[:-1])
+    parser.add_argument("--before", type=Path, help="a set-up checkout to compare with")
     parser.add_argument("--every", type=int, default=1, help="use only every Nth clip")
     arguments = parser.parse_args()
-    with Desktop() as desktop:
-        bench = Bench(arguments.speech, desktop.up().start_daemon(), arguments.every)
+    installed = [BIN, *([arguments.before / ".venv/bin"] if arguments.before else [])]
+    with contextlib.ExitStack() as stack:
+        rigs = [stack.enter_context(Desktop(programs=each)) for each in installed]
+        bench = Bench(arguments.speech, [rig.up().start_daemon() for rig in rigs], arguments.every)
         heading("Measure", "YazSes", "Stock", "Ratio", "Goal")
         for name in arguments.parts:
             PARTS[name](bench)

@@ -29,8 +29,9 @@ class Desktop:
 
     usual_settings: ClassVar = {}
 
-    def __init__(self, sound_server=SoundServer):
-        self._sound_server = sound_server
+    def __init__(self, sound_server=SoundServer, programs=BIN):
+        """`programs` is the folder with the `yazses` to run."""
+        self._sound_server, self._yazses = sound_server, programs / "yazses"
 
     def __enter__(self):
         self._stack = contextlib.ExitStack()
@@ -69,7 +70,7 @@ class Desktop:
         self.programs.stop()
         variables = [f"YAZSES_{name.upper()}={value}" for name, value in settings.items()]
         # As `yazses start` does. In our session its file worker would give way to every other test.
-        command = "env", *variables, BIN / "yazses", "daemon"
+        command = "env", *variables, self._yazses, "daemon"
         self.daemon = self.programs.start(*command, start_new_session=True)
 
         def ready():
@@ -84,7 +85,7 @@ class Desktop:
         return (self.root / "daemon.out").read_text()
 
     def yazses(self, *arguments, stdin="", **variables):
-        command = [BIN / "yazses", *map(str, arguments)]
+        command = [self._yazses, *map(str, arguments)]
         env = self.env | variables
         return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True)
 
