@@ -16,13 +16,19 @@ from yazses.recognition.transcript import Transcript
 
 
 class PlainEngine:
-    """It is its own session. It decodes when the speaker has clearly stopped, or at the end."""
-
     def __init__(self, longest_phrase_s=60):
-        self.traits, self.fed_s, self._decoded = Traits(["en"], longest_phrase_s), [], None
+        self.traits, self.fed_s = Traits(["en"], longest_phrase_s), []
+        self.result = Result("Words.")
 
     def open(self, context):
-        return self
+        return PlainSession(self)
+
+
+class PlainSession:
+    """It decodes when the speaker has clearly stopped, or else at the end."""
+
+    def __init__(self, engine):
+        self._engine, self._decoded = engine, None
 
     def wants_update(self, progress):
         return progress.quiet_frames >= frames(0.2) and progress.phrase != self._decoded
@@ -32,9 +38,9 @@ class PlainEngine:
 
     def finish(self, speech, cancel):
         if speech.phrase != self._decoded:
-            self.fed_s.append(len(speech.samples) / RATE)
+            self._engine.fed_s.append(len(speech.samples) / RATE)
             self._decoded = speech.phrase
-        return Result("Words.")
+        return self._engine.result
 
 
 def talk(seconds):
@@ -68,5 +74,5 @@ async def test_no_phrase_is_longer_than_the_engine_can_take():
 
 def test_the_engine_decides_what_is_speech():
     engine = PlainEngine()
-    engine.finish = lambda *_: Result("Thank you.", is_speech=False)
+    engine.result = Result("Thank you.", is_speech=False)
     assert transcribe(engine, talk(2)).text == ""
