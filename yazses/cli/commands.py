@@ -3,14 +3,14 @@
 import json
 from typing import TYPE_CHECKING
 
-from yazses import wire
+from yazses import system, wire
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, text_or_stdin, warn
 from yazses.client import Client
-from yazses.core.commands import sendto
-from yazses.core.faults import Fault, YazsesError
+from yazses.faults import Fault, YazsesError
+from yazses.text import sendto
 
 if TYPE_CHECKING:
-    from yazses.core.actions import Action
+    from yazses.actions import Action
 
 
 def register(verbs: Verbs) -> None:
@@ -18,7 +18,7 @@ def register(verbs: Verbs) -> None:
 
     example = 'yazses interpret "shell git status" "press enter"'
     parser = add_verb(verbs, "interpret", interpret, example)
-    parser.add_argument("utterances", nargs="+", metavar="WORDS", help="one utterance each")
+    parser.add_argument("dictations", nargs="+", metavar="WORDS", help="one dictation each")
     parser.add_argument("--target", choices=("terminal", "gui"), default="terminal")
     parser.add_argument("--application", metavar="CLASS", help="use this application's settings")
 
@@ -44,10 +44,10 @@ def commands(arguments: Arguments) -> None:
 
 
 def interpret(arguments: Arguments) -> None:
-    """Print what each utterance would do, as a JSON array. Types nothing, and needs no daemon."""
+    """Print what each dictation would do, as a JSON array. Types nothing, and needs no daemon."""
+    from yazses.actions import GUI, Profile, Target, Tell
     from yazses.config.rules import load_rules, profile_of
-    from yazses.core.actions import GUI, Profile, Target, Tell
-    from yazses.core.commands.interpreter import Interpreter, Mode, Situation
+    from yazses.text.interpreter import Interpreter, Mode, Situation
 
     chosen = settings()
     rules = load_rules(chosen, warn)
@@ -56,8 +56,8 @@ def interpret(arguments: Arguments) -> None:
         profile = profile_of(arguments.application.lower(), chosen, rules.grammar)
     mode = Mode.EITHER if chosen.commands.enabled else Mode.TEXT_ONLY
     interpreter = Interpreter()
-    for utterance in arguments.utterances:
-        actions = interpreter.hear(utterance, Situation(rules, Target(0), profile, 0, mode))
+    for dictation in arguments.dictations:
+        actions = interpreter.hear(dictation, Situation(rules, Target(0), profile, 0, mode))
         print(
             json.dumps([shown for each in actions if (shown := _shown(each))], ensure_ascii=False)
         )
@@ -68,7 +68,6 @@ def interpret(arguments: Arguments) -> None:
 
 def send_to(arguments: Arguments) -> None:
     """Pre-fill a desktop agent's prompt. Nothing is submitted."""
-    from yazses.desktop.links import open_link
 
     if not settings().sendto.enabled:
         raise YazsesError(Fault.SEND_TO_IS_OFF)
@@ -76,11 +75,11 @@ def send_to(arguments: Arguments) -> None:
         text = Client().last().text
     else:
         text = text_or_stdin(arguments.text, wire.MAX_INJECTED_CHARACTERS)
-    open_link(sendto.link(arguments.target, text))
+    system.links.open_link(sendto.link(arguments.target, text))
 
 
 def _shown(action: "Action") -> dict[str, str | int] | None:
-    from yazses.core import actions as act
+    from yazses import actions as act
 
     match action:
         case act.Text(text):

@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 from yazses.config.schema import Stt
-from yazses.core.transcript.terms import Format
-from yazses.results import MediaFacts
+from yazses.results import Format, MediaFacts
 
 
 class Recipe(Struct, frozen=True):
@@ -50,7 +49,7 @@ class Progress(Struct, frozen=True, tag=True):
 
 class Finished(Struct, frozen=True, tag=True):
     key: str = ""
-    """Names the recording's notes."""
+    """Names the recording's checkpoint."""
     damaged: bool = False
 
 
