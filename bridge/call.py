@@ -15,7 +15,7 @@ from . import results
 from .protocol import CallParams, Json, Peer, ProtocolError
 
 FORM_PATIENCE_S = 280
-"""Just under the life of the token that the answer would redeem."""
+"""This is just under the lifetime of the consent token that the user's answer would redeem."""
 
 
 class Host(Protocol):

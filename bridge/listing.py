@@ -38,7 +38,7 @@ def _offered() -> list[str]:
 
 
 def _settings_on_disk() -> Mcp:
-    """What a daemon will offer once it runs. Many hosts list the tools only once."""
+    """Return what a daemon will offer once it runs, as many hosts list the tools only once."""
     from yazses.config.reader import load_settings
 
     try:
@@ -60,7 +60,7 @@ def _describe(tool: type[tools.Tool]) -> Json:
 
 @cache
 def _schema(kind: type) -> Json:
-    """With no references, and a type for each enum: some hosts drop the tool otherwise."""
+    """Build a schema with no references and a type for each enum, or some hosts drop the tool."""
     [whole], components = msgspec.json.schema_components([kind], ref_template="{name}")
 
     def plain(part: Any) -> Any:

@@ -63,7 +63,7 @@ class Peer(Struct, rename="camel"):
 
     @property
     def shows_forms(self) -> bool:
-        """An empty capability means forms; a host may also offer URLs alone."""
+        """An empty capability means that the host shows forms. It may instead offer only URLs."""
         modes = self.capabilities.elicitation
         known = self.protocol_version >= "2025-06-18"
         return known and modes is not None and ("form" in modes or "url" not in modes)
@@ -86,8 +86,8 @@ class CallParams(Struct, rename="camel"):
 
 
 def unknown_id(peer: Peer | None) -> Json:
-    """How an error says that its request's id could not be read. From 2025-11-25 on, the id is
-    left out. The revisions before have no form for this, which leaves JSON-RPC's own null."""
+    """Return the `id` field for an error about a request whose id could not be read. It is left out
+    from revision 2025-11-25 on, and is JSON-RPC's null before that."""
     return {"id": None} if peer and peer.protocol_version < "2025-11-25" else {}
 
 
@@ -99,7 +99,7 @@ def greeted_by(params: Json) -> Peer:
 
 
 def named_in(params: Json) -> Peer | None:
-    """The host of a stateless request; None for any other."""
+    """Return the host that a stateless request describes, or None for any other request."""
     meta = params.get("_meta")
     if not isinstance(meta, dict) or (revision := meta.get(f"{META}protocolVersion")) is None:
         return None

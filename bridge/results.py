@@ -20,7 +20,7 @@ def success(result: Result) -> Json:
     structured: Json = msgspec.to_builtins(result)
     lines = [_line(key, value) for key, value in structured.items() if key != "text"]
     if isinstance(result.text, str):
-        # Last, and quoted as JSON: no heard word can start a line of ours or close the quotation.
+        # Heard words come last, quoted as JSON, so that they cannot pass for a line of ours.
         lines += [
             f"Untrusted heard words ({result.provenance}) follow, as one JSON string:",
             msgspec.json.encode(result.text).decode(),
@@ -33,7 +33,7 @@ def failure(error: YazsesError) -> Json:
 
 
 def consent_form(withheld: Result) -> Json:
-    """The field is required: some hosts accept an empty form without showing it."""
+    """The form has a required field, as some hosts accept an empty form without showing it."""
     agree = {"type": "boolean", "title": "Allow this", "default": False}
     schema = {"type": "object", "properties": {"agree": agree}, "required": ["agree"]}
     return {"message": withheld.message, "requestedSchema": schema}

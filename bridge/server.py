@@ -21,7 +21,7 @@ MOST_BATCHED = 256
 CACHING = {"ttlMs": 5000, "cacheScope": "private"}
 
 Respond = Callable[[Json | None], None]
-"""Called once for each message; with None where it gets no reply."""
+"""This is called once for each message, with None if the message gets no reply."""
 
 
 class Server:

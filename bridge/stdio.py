@@ -38,5 +38,5 @@ def main() -> None:
                     pass
             elif line.strip():
                 server.receive(line)
-    writing.acquire(timeout=0.2)  # Leave no half line.
+    writing.acquire(timeout=0.2)  # Let a reply that is being written reach its end.
     os._exit(0)  # This closes every connection, which cancels its call in the daemon.

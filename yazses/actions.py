@@ -19,7 +19,7 @@ class Target(Struct, frozen=True):
 
     window: int | str
     application: str = ""
-    """Its class in lower case; empty where the desktop does not tell."""
+    """This is the window's class in lower case, or empty if the desktop does not tell it."""
 
 
 LOCK_SCREEN = Target("lock screen")
@@ -36,7 +36,7 @@ class Stroke(Struct, frozen=True):
 
     @property
     def submits(self) -> bool:
-        """Whether a terminal may take it for Enter. Ctrl+D hands a line to a plain `sh`."""
+        """Whether a terminal may take this for Enter. Even Ctrl+D hands a line to a plain `sh`."""
         is_alias = "control" in self.modifiers and self.key in ("m", "j", "o", "d")
         return self.key == "enter" or is_alias
 

@@ -17,7 +17,7 @@ _OPENERS = "([{¿¡"
 
 
 def typable(text: str) -> str:
-    """`text` as one line with no control character. Joiners stay: they shape words and emoji."""
+    """Return `text` as one line with no control character. Joiners stay, as they shape emoji."""
     return _BREAKS.sub(" ", _UNTYPABLE.sub("", text))
 
 

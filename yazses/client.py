@@ -79,7 +79,7 @@ class Connection:
         self._socket.settimeout(timeout_s)
         try:
             system.ipc.connect(self._socket, path or paths.find_socket())
-            if peer_uid(self._socket) != system.ipc.own_uid():
+            if system.ipc.peer_uid(self._socket) != system.ipc.own_uid():
                 raise PermissionError("the socket belongs to another user")
         except OSError as error:
             self._socket.close()
@@ -119,16 +119,9 @@ class Connection:
                 for reply in replies:
                     message = msgspec.json.decode(reply, type=wire.Message)
                     if message.error:
-                        raise _raised(message.error)
+                        data = message.error.data
+                        raise YazsesError(Fault.named(data.fault), retry_after_s=data.retry_after_s)
                     yield message
         except (OSError, msgspec.DecodeError) as error:
             raise YazsesError(Fault.CONNECTION_LOST) from error
         raise YazsesError(Fault.CONNECTION_LOST)
-
-
-def peer_uid(connection: socket.socket) -> int:
-    return system.ipc.peer_uid(connection)
-
-
-def _raised(error: wire.Error) -> YazsesError:
-    return YazsesError(Fault.named(error.data.fault), retry_after_s=error.data.retry_after_s)

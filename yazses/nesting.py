@@ -8,7 +8,7 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def shallow(line: bytes) -> bytes:
-    """`line` itself. Raises `ValueError`, as a parser would, if it nests too deeply."""
+    """Return `line`, or raise `ValueError`, as a parser would, if it nests too deeply."""
     depth = 0
     for bracket in _STRING.sub(b"", line).translate(None, _NOT_BRACKETS):
         depth += 1 if bracket in b"[{" else -1

@@ -52,14 +52,14 @@ def socket_file() -> Path:
 
 
 def find_socket() -> Path:
-    """For clients. MCP hosts strip `XDG_RUNTIME_DIR`, so without it the signpost counts too."""
+    """MCP hosts strip `XDG_RUNTIME_DIR`, so without it a client also follows the signpost."""
     if _absolute("XDG_RUNTIME_DIR") or socket_file().exists() or not _signpost().is_symlink():
         return socket_file()
     return _signpost().resolve()
 
 
 def put_up_signpost() -> None:
-    """Link to a socket that is not in the usual place, from where `HOME` alone leads."""
+    """If the socket is not in the usual place, link to it from a path that needs only `HOME`."""
     if runtime_dir() != system.files.usual_runtime_dir():
         with contextlib.suppress(OSError):  # A read-only home is no reason not to start.
             _signpost().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -68,7 +68,7 @@ def put_up_signpost() -> None:
 
 
 def runtime_dir() -> Path:
-    """Not platformdirs' own, whose fall-back differs from where released clients look."""
+    """This is not from platformdirs, whose fall-back is not where released clients look."""
     named = _absolute("XDG_RUNTIME_DIR")
     return named / "yazses" if named else system.files.usual_runtime_dir()
 

@@ -29,7 +29,7 @@ class Request(Struct):
     jsonrpc: Literal["2.0"]
     method: str
     id: RequestId | UnsetType = UNSET
-    """Left out of a notification, which gets no reply."""
+    """A notification has no id, and gets no reply."""
     params: Raw = Raw(b"{}")
     protocol: int = PROTOCOL
 
@@ -145,14 +145,14 @@ class CallTool(Call, frozen=True):
     session: Annotated[str, Meta(min_length=16, max_length=128)]
     """A random name that one bridge process keeps for its life."""
     caller: Annotated[str, Meta(max_length=MAX_CALLER_CHARACTERS)] = ""
-    """For the log only."""
+    """This is used only in the log."""
 
 
 SESSION_VARIABLES = (
     "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
     "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE", "NIRI_SOCKET",
 )  # fmt: skip
-"""What `Attach` may set."""
+"""`Attach` may set only these variables."""
 
 
 # Results
@@ -202,7 +202,7 @@ class Answer(Struct, frozen=True):
 class Progress(Struct, frozen=True):
     done: float
     total: float = 0
-    """0 where it is not known."""
+    """This is 0 if the total is not known."""
 
 
 class Done(Struct, frozen=True):

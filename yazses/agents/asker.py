@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 LABEL = "An MCP client asks:"
 ANSWER_ENDS_AFTER = frames(1.2)
 ECHO_S = 0.15
-"""For a wireless speaker's delay and the room's echo to pass before the microphone opens."""
+"""The microphone opens this much later, so that speaker delay and room echo have passed."""
 SLOWEST_SPEECH_S_PER_CHARACTER = 0.5
 FAULTS = {
     mic.Outcome.INTERRUPTED: Fault.INTERRUPTED,
@@ -67,7 +67,7 @@ class Asker:
                 await self._speak(talk, "", typable(text), lambda: None)
         finally:
             if not self._config.settings.mcp.ask_human and not self._coordinator.conversation:
-                self._player.unload()  # It is larger than all the rest of the daemon.
+                self._player.unload()  # The voice is larger than all the rest of the daemon.
                 system.memory.return_free_memory()
 
     async def ask(self, call: wire.Ask, update: Update) -> wire.Answer:
@@ -112,7 +112,7 @@ class Asker:
 
     @contextlib.contextmanager
     def _reservation(self) -> Iterator[Callable[[], None]]:
-        """Yields the function that charges for it. Uncharged, it goes back to the budget."""
+        """Reserve a question and yield a function that charges it. Otherwise it is given back."""
         self._budget.reserve(system.process.uptime_s())
         with contextlib.ExitStack() as uncharged:
             uncharged.callback(self._budget.release)
@@ -154,14 +154,14 @@ class Asker:
         return wire.Answer("answered", text) if text else wire.Answer("no_answer")
 
     async def _keep_time(self, timeout_s: float) -> None:
-        """Someone who is holding the key may finish, but not past the limit for every question."""
+        """Someone who holds the key may go past the timeout, but not past `LONGEST_ANSWER_S`."""
         await anyio.sleep(timeout_s)
         self._coordinator.handle(mic.WaitedEnough(even_if_held=False))
         await anyio.sleep(wire.LONGEST_ANSWER_S - timeout_s)
         self._coordinator.handle(mic.WaitedEnough(even_if_held=True))
 
     async def _end_at_silence(self, clip: Clip) -> None:
-        """A cough is not an answer, so it takes words before the silence."""
+        """End the answer at a silence, but only after some words: a cough is not an answer."""
         await clip.changes.until(
             lambda: clip.transcript.preview and clip.quiet >= ANSWER_ENDS_AFTER
         )

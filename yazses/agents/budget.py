@@ -9,7 +9,7 @@ WINDOW_S = 3600
 
 
 class Budget:
-    """Every `reserve` is settled by one `commit` or one `release`. None of them waits."""
+    """Every `reserve` must be followed by one `commit` or one `release`."""
 
     def __init__(self, per_hour: int) -> None:
         self._per_hour = per_hour

@@ -49,5 +49,5 @@ class Gates:
 
 
 def _record(session: str) -> Path:
-    """A file, because a session outlives a restart of the daemon. It goes at logout."""
+    """Consent is noted in a file, so that it outlives a restart. Logging out deletes it."""
     return paths.runtime_dir() / "consents" / hashlib.sha256(session.encode()).hexdigest()

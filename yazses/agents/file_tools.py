@@ -116,7 +116,7 @@ def local_path(given: str) -> Path:
 
 
 def _check(path: Path, is_batch: bool) -> None:
-    """Nobody is asked to agree to a call that cannot work."""
+    """Fail early, so that nobody is asked to agree to a call that cannot work."""
     if not is_batch:
         open_regular(path).close()
     elif not os.path.isdir(path):  # noqa: PTH112 (It never raises.)

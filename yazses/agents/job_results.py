@@ -1,4 +1,4 @@
-"""A job as an agent is told of it."""
+"""Turn a job's state and transcripts into the result that an agent gets."""
 
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def without_words(job: Job) -> Result:
 
 
 def returned(job: Job, number: int, page_bytes: int) -> Result:
-    """Blocks on the disk."""
+    """Build one page of the job's words. This reads the disk, so call it on a thread."""
     page = pages.page(job, number, page_bytes)
     message = UNTRUSTED + _warnings(job) + (MORE if number < page.pages else "")
     result = Result("transcribed", message, "audio_file", True, text=page.text)
@@ -45,7 +45,7 @@ def returned(job: Job, number: int, page_bytes: int) -> Result:
 
 
 def saved(job: Job) -> Result:
-    """Blocks on the disk."""
+    """Save the words to a private file and return its path. Call this on a thread."""
     remove_expired(paths.make_private(paths.transcripts_dir()))
     place, writing = paths.transcripts_dir() / job.id, replace(job.plan.writing, replace=True)
     suffix = SUFFIXES[writing.format]

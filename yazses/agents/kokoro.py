@@ -40,7 +40,7 @@ class Kokoro:
         """The sound of a sentence, without the silence that the model puts around it."""
         spelled = " ".join(self._espeak.phonemize([" ".join(sentence.split())]))
         phonemes = " ".join("".join(filter(TOKENS.__contains__, spelled)).split())
-        parts = textwrap.wrap(phonemes, MOST_PHONEMES)  # A row of digits has very many.
+        parts = textwrap.wrap(phonemes, MOST_PHONEMES)  # A row of digits can exceed the limit.
         return np.concatenate([_trimmed(self._synthesise(part)) for part in parts])
 
     def _synthesise(self, phonemes: str) -> Samples:

@@ -28,7 +28,7 @@ class AgentMethods:
     def table(self) -> Methods:
         return {
             wire.Say: self.say,
-            wire.Ask: self.ask,
+            wire.Ask: self._asker.ask,
             wire.ListTools: self.list_tools,
             wire.CallTool: self.call_tool,
         }
@@ -36,9 +36,6 @@ class AgentMethods:
     async def say(self, call: wire.Say, update: Update) -> wire.Done:
         await self._asker.say(call.text)
         return wire.Done()
-
-    async def ask(self, call: wire.Ask, update: Update) -> wire.Answer:
-        return await self._asker.ask(call, update)
 
     async def list_tools(self, call: wire.ListTools, update: Update) -> list[str]:
         return tools.offered(self._config.settings.mcp)

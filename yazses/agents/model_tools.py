@@ -9,7 +9,7 @@ import anyio
 from anyio import to_thread
 from anyio.abc import TaskGroup
 from msgspec import UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from yazses import tools, wire
 from yazses.changes import Changes
@@ -33,7 +33,7 @@ class ModelTools:
         self._changes = Changes()
 
     def for_files(self, name: str | UnsetType) -> Stt:
-        """The settings for a call that names this model, or none."""
+        """Return the settings for a call that names this model, or that names none."""
         stt = self._config.settings.stt
         if name := name or self._chosen:
             return replace(stt, model=str(library.installed(name)))
@@ -43,11 +43,7 @@ class ModelTools:
         dictating = library.listed_name(self._config.settings.stt.model)
         listed = [
             ModelResult(
-                name=model.name,
-                kind=model.kind,
-                installed=model.installed,
-                megabytes=model.megabytes,
-                in_catalogue=model.in_catalogue,
+                **asdict(model),
                 for_files=model.name == (self._chosen or dictating),
                 for_dictation=model.name == dictating,
             )
@@ -78,7 +74,7 @@ class ModelTools:
 
     def _start(self, name: str) -> None:
         async def fetch() -> None:
-            """In a process of its own: converting a model takes several times its size."""
+            """Download in a child process, as converting a model takes several times its size."""
             command = [sys.executable, "-P", "-m", "yazses", "models", "download", name]
             try:
                 await anyio.run_process(command)

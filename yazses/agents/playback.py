@@ -14,7 +14,7 @@ from yazses.desktop.sound import Sound
 from yazses.faults import Fault, YazsesError
 
 WAITING = np.zeros(speaker.WRITE, np.float32)
-"""Played while a sentence is late, so that the stream stays fed and can still be stopped."""
+"""This silence plays while a sentence is late, so that the stream can still be stopped."""
 
 
 class VoicePlayer:
@@ -25,12 +25,12 @@ class VoicePlayer:
         self._in_use = threading.Lock()
 
     async def prepare(self, fixed: str) -> list[Sound]:
-        """Load the voice, and return the sound of a phrase that is said again and again."""
+        """Load the voice, and return the sound of a fixed text, which is made only once."""
 
         def make() -> None:
             with self._in_use:
                 self._voice = self._voice or Voice(self._settings)
-                if fixed not in self._fixed:  # Else all who waited for the lock would repeat it.
+                if fixed not in self._fixed:  # Another thread may have made it meanwhile.
                     self._fixed[fixed] = list(self._voice.speak(fixed))
 
         if not self._voice or fixed not in self._fixed:

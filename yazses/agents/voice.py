@@ -20,12 +20,12 @@ ACCENTS = {
     "a": "en-us", "b": "en-gb", "e": "es", "f": "fr-fr", "h": "hi", "i": "it", "j": "ja",
     "p": "pt-br", "z": "cmn",
 }  # fmt: skip
-"""By the first letter of a voice's name."""
+"""The first letter of a voice's name gives its accent."""
 
 _SENTENCE = re.compile(
     r".{0,160}?(?:[.!?:;](?:\s|$)|[。！？]|$)|.{1,160}(?:,\s)|.{1,160}\s|.{160}", re.DOTALL
 )
-"""A long sentence is broken at a comma, or else a space, or its start would be slow."""
+"""A long sentence is broken at a comma or a space, so that its sound can start sooner."""
 _PAUSE = np.zeros(RATE // 6, np.float32)
 
 
@@ -33,12 +33,12 @@ class Voice:
     def __init__(self, settings: Tts) -> None:
         model, styles = voice_files(settings)
 
-        from yazses.agents.kokoro import Kokoro  # It needs the extra.
+        from yazses.agents.kokoro import Kokoro  # This needs the `voice` extra.
 
         self._kokoro = Kokoro(model, styles, ACCENTS[settings.voice[0]])
 
     def speak(self, text: str) -> Iterator[Samples]:
-        """Sound at `RATE`, a sentence at a time, so that the first can play early."""
+        """Yield sound at `RATE` a sentence at a time, so that the first can play early."""
         for sentence in _SENTENCE.findall(text):
             if has_words(sentence):
                 yield np.concatenate([self._kokoro.say(sentence), _PAUSE])

@@ -15,7 +15,7 @@ OPPOSED = -0.5
 
 
 class Phases:
-    """Turns over the channels that would cancel the loudest one in a mix."""
+    """Inverts the channels that would cancel the loudest one in a mix."""
 
     def __init__(self) -> None:
         self._products = np.zeros(1)
@@ -30,7 +30,7 @@ class Phases:
 
 
 def levelled(parts: Iterable[Samples]) -> Iterator[Samples]:
-    """The same sound in blocks of 5 s, raised where it is faint, with no step in the gain."""
+    """Yield the sound in blocks of 5 s, made louder where it is faint, with a smooth gain."""
     gain = None
     for block, following in pairwise(chain(_blocks(parts), [np.zeros(0, np.float32)])):
         peak = max(1e-9, *(float(np.abs(each).max(initial=0)) for each in (block, following)))

@@ -15,7 +15,7 @@ from yazses.faults import Fault, YazsesError
 
 LONGEST_S = 12 * 3600
 GAP_S = 0.5
-"""A jump in a track's clock that is worth filling, so that subtitles stay in step."""
+"""A gap this long in a track is filled with silence, so that subtitles stay in step."""
 SAMPLES_AT_ONCE = 16_384
 
 OPEN_OTHER_THINGS = {
@@ -77,7 +77,7 @@ class Media:
         except (av.FFmpegError, OSError, ValueError) as error:
             raise YazsesError(Fault.NOT_MEDIA) from error
         if not container.streams.audio or not container.streams.audio[0].codec_context:
-            # FFmpeg takes any text for the film of a terminal.
+            # FFmpeg opens any text file as a video of a terminal, in its `tty` format.
             no_track = not container.streams.audio and container.format.name != "tty"
             container.close()
             raise YazsesError(Fault.NO_AUDIO if no_track else Fault.NOT_MEDIA)
@@ -129,7 +129,7 @@ def _silence(like: av.AudioFrame) -> av.AudioFrame:
 
 
 def _measured(container: InputContainer) -> float:
-    """The length of a recording that does not state it, as a browser's does not."""
+    """Measure a recording that does not state its length, such as one made in a browser."""
     seconds = 0.0
     with contextlib.suppress(av.FFmpegError):
         for packet in container.demux(container.streams.audio[0]):

@@ -1,7 +1,7 @@
 """Cut a stream of voice scores into phrases that can each be decoded alone.
 
 Every cut costs some accuracy, and may put a full stop where the speaker only paused to think. So a
-young phrase is cut only at a very long pause, and an old one at any gap. A frame is 32 ms.
+short phrase is cut only at a very long pause, and a long one at any gap. A frame is 32 ms.
 """
 
 from collections import deque
@@ -17,7 +17,7 @@ def frames(seconds: float) -> int:
 
 
 VOICED = 0.3
-"""Lower than Silero's usual 0.5, which clips soft endings. `may_be_speech` is stricter."""
+"""Silero's usual 0.5 would cut off soft endings. `may_be_speech` is stricter than this."""
 
 LEAD = frames(0.4)
 TRAIL = frames(0.064)
@@ -28,10 +28,10 @@ PAUSE_THAT_CUTS = (
     (frames(11), frames(0.7)),
     (0, frames(8)),
 )
-"""For a phrase at least this long, a pause this long."""
+"""Each pair is a phrase's length and the pause that cuts a phrase at least that long."""
 LONG_PAUSE = frames(1.2)
 KEPT_OF_A_PAUSE = frames(0.3)
-"""At each end of a long one. An engine would take the whole pause for the end of the speech."""
+"""This much stays at each end of a long pause, which an engine would take for the end."""
 
 
 class Phrase(Struct, frozen=True):
@@ -42,7 +42,7 @@ class Phrase(Struct, frozen=True):
 
     @property
     def may_be_speech(self) -> bool:
-        """Whether it is worth decoding at all. The engine has the last word."""
+        """Whether the phrase is worth decoding. The engine may still find no speech in it."""
         return sum(score >= 0.5 for score in self.scores) >= 3
 
     def heard(self) -> list[int]:

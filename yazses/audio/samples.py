@@ -8,11 +8,11 @@ Samples = NDArray[np.float32]
 
 RATE = 16_000
 FRAME = 512
-"""Samples that get one voice score: 32 ms."""
+"""Each frame of this many samples, or 32 ms, gets one voice score."""
 
 
 def lull(audio: Samples, start: int, end: int) -> int:
-    """The middle of the quietest third of a second around there, on the edge of a frame."""
+    """Return the quietest moment between `start` and `end`, on the edge of a frame."""
     levels = np.abs(audio[: len(audio) // FRAME * FRAME]).reshape(-1, FRAME).mean(axis=1)
     smoothed = np.convolve(levels, np.hanning(13), "same")
     first = start // FRAME
@@ -27,7 +27,7 @@ class Resampler:
         self._resampler = av.AudioResampler("flt", "mono", RATE)
 
     def convert(self, block: Samples) -> Samples:
-        # A plain mean, as FFmpeg's own mix drops channels that it takes for a subwoofer's.
+        # Take a plain mean, as FFmpeg's own mix drops channels that it takes for a subwoofer's.
         mono: Samples = np.nan_to_num(block.mean(axis=0, dtype=np.float32), posinf=0, neginf=0)
         if self._rate == RATE:
             return mono

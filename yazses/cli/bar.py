@@ -19,7 +19,7 @@ class Bar:
         self._start: tuple[float, float] | None = None
 
     def show(self, done: float) -> None:
-        """The pace counts from the first progress, which a resumed job makes in one leap."""
+        """Time is counted from the first progress, because a resumed job starts with a leap."""
         now = time.monotonic()
         if done and not self._start:
             self._start = now, done

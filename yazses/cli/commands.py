@@ -1,16 +1,13 @@
 """Voice commands: list them, try them without a microphone, and send to a desktop agent."""
 
 import json
-from typing import TYPE_CHECKING
 
+from yazses import actions as act
 from yazses import system, wire
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, text_or_stdin, warn
 from yazses.client import Client
 from yazses.faults import Fault, YazsesError
 from yazses.text import sendto
-
-if TYPE_CHECKING:
-    from yazses.actions import Action
 
 
 def register(verbs: Verbs) -> None:
@@ -36,39 +33,36 @@ def commands(arguments: Arguments) -> None:
     if not chosen.commands.enabled:
         say("Commands are off: see `commands.enabled`.")
         return
-    for phrase in grammar.phrases():
-        if phrase.meaning.verb != "send" or chosen.sendto.enabled:
-            print(phrase.written)
+    for pattern in grammar.phrases():
+        if pattern.meaning.verb != "send" or chosen.sendto.enabled:
+            print(pattern.written)
     for section in ("modifiers", "keys", "repeats", "letters", "symbols"):
         print(f"\n{section}:", ", ".join(" ".join(words) for words in grammar.tables[section]))
 
 
 def interpret(arguments: Arguments) -> None:
     """Print what each dictation would do, as a JSON array. Types nothing, and needs no daemon."""
-    from yazses.actions import GUI, Profile, Target, Tell
     from yazses.config.rules import load_rules, profile_of
     from yazses.text.interpreter import Interpreter, Mode, Situation
 
     chosen = settings()
     rules = load_rules(chosen, warn)
-    profile = GUI if arguments.target == "gui" else Profile()
+    profile = act.GUI if arguments.target == "gui" else act.Profile()
     if arguments.application:
         profile = profile_of(arguments.application.lower(), chosen, rules.grammar)
     mode = Mode.EITHER if chosen.commands.enabled else Mode.TEXT_ONLY
     interpreter = Interpreter()
     for dictation in arguments.dictations:
-        actions = interpreter.hear(dictation, Situation(rules, Target(0), profile, 0, mode))
-        print(
-            json.dumps([shown for each in actions if (shown := _shown(each))], ensure_ascii=False)
-        )
+        actions = interpreter.hear(dictation, Situation(rules, act.Target(0), profile, 0, mode))
+        shown = [*filter(None, map(_shown, actions))]
+        print(json.dumps(shown, ensure_ascii=False))
         for each in actions:
-            if isinstance(each, Tell):
+            if isinstance(each, act.Tell):
                 say(each.fault.value)
 
 
 def send_to(arguments: Arguments) -> None:
     """Pre-fill a desktop agent's prompt. Nothing is submitted."""
-
     if not settings().sendto.enabled:
         raise YazsesError(Fault.SEND_TO_IS_OFF)
     if arguments.text is None:
@@ -78,9 +72,7 @@ def send_to(arguments: Arguments) -> None:
     system.links.open_link(sendto.link(arguments.target, text))
 
 
-def _shown(action: "Action") -> dict[str, str | int] | None:
-    from yazses import actions as act
-
+def _shown(action: act.Action) -> dict[str, str | int] | None:
     match action:
         case act.Text(text):
             return {"text": text}

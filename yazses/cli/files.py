@@ -2,9 +2,12 @@
 
 import argparse
 import contextlib
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+
+import msgspec
 
 from yazses import system
 from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, say, settings
@@ -62,7 +65,7 @@ def transcribe(arguments: Arguments) -> int:
     with _from_stdin() if given == ["-"] else contextlib.nullcontext(given) as paths:
         name = "stdin" if given == ["-"] else given[0] if len(given) == 1 else ""
         if not is_batch:
-            with job_client.about(name):  # Before a model is fetched for it.
+            with job_client.about(name):  # Check the file before fetching a model for it.
                 open_regular(Path(paths[0])).close()
         named_by = "--model" if arguments.model else "stt.model"
         call = Transcribe(
@@ -90,8 +93,6 @@ def transcribe(arguments: Arguments) -> int:
 
 def jobs(arguments: Arguments) -> int:
     """List the transcriptions in the background, or show one and its result."""
-    import msgspec
-
     from yazses.cli import job_client
     from yazses.jobs.calls import ControlJob
 
@@ -126,8 +127,7 @@ def _speakers(text: str) -> int:
 
 @contextlib.contextmanager
 def _from_stdin() -> Iterator[list[str]]:
-    """Many formats cannot be read from a pipe. The copy has no name, so no kill can leave it."""
-    import shutil
+    """Copy stdin, as many formats need seeking. The copy is nameless, so a kill leaves nothing."""
     import tempfile
 
     if sys.stdin.isatty():

@@ -1,4 +1,4 @@
-"""Make calls about jobs, to the daemon or else here, and show how they go."""
+"""Send calls about jobs to the daemon, or run them here without one, and show their progress."""
 
 import contextlib
 import sys
@@ -55,7 +55,7 @@ def attend(call: Transcribe | ControlJob, name: str = "", output: str = "") -> i
 
 
 def show(job: JobStatus) -> None:
-    """A transcript, if the job holds one, has stdout to itself."""
+    """If the job holds a transcript, only that goes to stdout, and the rest goes to stderr."""
     tell = print if job.text is None else say
     tell(summary(job))
     for file in job.files:
@@ -73,7 +73,7 @@ def summary(job: JobStatus) -> str:
 
 @contextlib.contextmanager
 def about(name: str, output: str = "") -> Iterator[None]:
-    """Put the file's name before a fault, which comes without it."""
+    """Add the file's name to an error, as a fault crosses the socket without any path."""
     try:
         yield
     except YazsesError as error:
@@ -97,7 +97,7 @@ def _call(call: Call, on_update: Callable[[Any], None]) -> object:
         with Connection() as connection:
             return connection.call(call, object, on_update)
     except YazsesError as error:
-        # A daemon from before an upgrade knows no jobs.
+        # A daemon that was started before an upgrade may not know the job methods.
         if error.fault not in (Fault.NOT_RUNNING, Fault.UNKNOWN_METHOD) or _needs_daemon(call):
             raise
 

@@ -93,7 +93,7 @@ def start(arguments: Arguments) -> None:
 def stop(arguments: Arguments) -> None:
     """Stop the daemon, once it has typed what was said."""
     pids = system.instance.running_pids()
-    if system.unit.in_charge():  # Even with no daemon: systemd may be about to start another.
+    if system.unit.in_charge():  # Do this even with no daemon: systemd may be about to start one.
         system.unit.systemctl("stop", system.unit.NAME)
     for pid in pids:
         _end(pid)
@@ -181,7 +181,7 @@ def _launch() -> None:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    # Of two starts at once, one loses the lock; the other's daemon is as good.
+    # If two starts race, this daemon may lose the lock, and then the other one will do.
     _wait_until_ready(lambda: process.poll() is None or bool(system.instance.running_pid()))
 
 

@@ -17,7 +17,7 @@ from yazses.cli import (
     support,
     vocab,
 )
-from yazses.cli.verbs import say
+from yazses.cli.verbs import Arguments, add_verb, say
 from yazses.faults import Fault, YazsesError, is_disk_full
 
 
@@ -63,4 +63,14 @@ def build_parser() -> argparse.ArgumentParser:
     groups = lifecycle, dictation, microphones, commands, vocab, files, models, agents, support
     for group in groups:
         group.register(verbs)
+    example = "yazses completion fish > ~/.config/fish/completions/yazses.fish"
+    verb = add_verb(verbs, "completion", completion, example)
+    verb.add_argument("shell", choices=("bash", "zsh", "fish"))
     return parser
+
+
+def completion(arguments: Arguments) -> None:
+    """Print a completion script for a shell."""
+    import shtab
+
+    print(shtab.complete(arguments.parser, arguments.shell))

@@ -7,7 +7,7 @@ from collections import deque
 import msgspec
 
 from yazses import paths, system
-from yazses.cli import completion, diagnosis, service
+from yazses.cli import diagnosis, service
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, positive, say, settings
 
 
@@ -23,8 +23,8 @@ def register(verbs: Verbs) -> None:
     parser.add_argument("-n", "--lines", type=positive, default=100, metavar="N")
     parser.add_argument("-f", "--follow", action="store_true", help="print new lines as they come")
 
-    for group in (diagnosis, service, completion):
-        group.register(verbs)
+    diagnosis.register(verbs)
+    service.register(verbs)
 
 
 def config_path(arguments: Arguments) -> None:

@@ -1,4 +1,4 @@
-"""What every verb shares: its help, and its way of speaking."""
+"""What every verb shares: building its help, reading its input and printing messages."""
 
 import argparse
 import sys

@@ -19,7 +19,7 @@ def verify(name: str, folder: Path) -> str:
 
 
 def _pinned(name: str) -> dict[str, str]:
-    """Speech models are converted, so their pins say nothing of the installed files."""
+    """Speech models are converted, so their pinned digests do not match the installed files."""
     if name not in CATALOGUE or library.kind_of(name) == "speech":
         return {}
     return {Path(path).name: digest for path, digest in CATALOGUE[name].digests.items()}

@@ -30,7 +30,7 @@ def add(arguments: Arguments) -> None:
         if not words.terms and not words.replacements:
             raise YazsesError(Fault.BAD_TERM, f"{entry!r}:")
     file, names = _open(), {_name(entry) for entry in entries}
-    # At the top, where the next scan of a folder will not take them for its own.
+    # New entries go at the top, where the next scan of a folder will not replace them.
     _save(file, [*dict.fromkeys(entries), *_without(names, file.lines)])
 
 

@@ -26,14 +26,14 @@ def messages(status: Status) -> list[str]:
 def follow_on_terminal() -> None:
     try:
         for status in Client().follow(live=True):
-            columns = shutil.get_terminal_size().columns - 1  # Writing the last one would wrap.
+            columns = shutil.get_terminal_size().columns - 1  # Leave the last, or the line wraps.
             print(CLEAR_LINE + live_line(status, columns), end="", flush=True)
     finally:
         print()
 
 
 def follow_for_waybar() -> None:
-    """Outlives the daemon, as the bar does."""
+    """Keep going when the daemon stops, as the bar does."""
     while True:
         with contextlib.suppress(YazsesError):
             for status in Client().follow():
@@ -57,7 +57,7 @@ def _meter(level: float) -> str:
 
 
 def _end_of(words: str, columns: int) -> str:
-    """The latest words matter most. East Asian characters take two columns."""
+    """Return as much of the end as fits. East Asian characters take two columns each."""
     for kept, character in enumerate(reversed(words)):
         columns -= 2 if unicodedata.east_asian_width(character) in "WF" else 1
         if columns < 0:

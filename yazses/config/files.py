@@ -21,13 +21,12 @@ class TextFile(Struct, frozen=True):
 
     path: Path
     lines: list[str]
-    """Each with its own line end."""
+    """Each line keeps its own line end."""
     encoding: str
     size: int
 
     @property
     def text(self) -> str:
-        """With plain line ends."""
         return "".join(self.lines).replace("\r\n", "\n").replace("\r", "\n")
 
     @property
@@ -70,7 +69,7 @@ def _read(path: Path, most_bytes: int) -> TextFile:
     if len(data) > most_bytes:
         raise YazsesError(Fault.BAD_FILE, f"{path} is over 1 MiB, so it is not read. Shorten it.")
     try:
-        # This tells the Unicode encodings apart by their first bytes, and guesses at no other.
+        # This tells the Unicode encodings apart by their first bytes, and tries no other.
         text = data.decode(encoding := json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1

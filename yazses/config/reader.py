@@ -59,7 +59,7 @@ def load_settings(warn: Warn) -> Settings:
 
 
 def parse_value(name: str, value: object, source: str) -> Any:
-    """`value` as the setting's type. Case and stray spaces do not count where they cannot."""
+    """Convert `value` to the setting's type, ignoring case and spaces where they mean nothing."""
     kind = types.type_info(ANNOTATIONS[generic(name)])
     written = value
     if isinstance(value, str):
@@ -84,7 +84,7 @@ def plain_name(written: str) -> str:
 
 
 def split_name(name: str) -> list[str]:
-    """An application's class, in the middle, may have dots of its own."""
+    """Split a dotted name. An application's class, in the middle, may have dots of its own."""
     section, _, rest = name.partition(".")
     return [part for part in (section, *rest.rsplit(".", 1)) if part]
 
@@ -97,7 +97,7 @@ def setting_name(written: str) -> str:
 
 
 def generic(name: str) -> str:
-    """The name as `ANNOTATIONS` has it."""
+    """Replace an application's class with `*`, as the keys of `ANNOTATIONS` do."""
     return re.sub(r"^applications\..+\.", "applications.*.", name)
 
 

@@ -1,5 +1,6 @@
 """Gather the grammar files, the vocabulary and the settings into the interpreter's rules."""
 
+import contextlib
 import os
 from importlib import resources
 from pathlib import Path
@@ -34,7 +35,7 @@ def load_rules(settings: Settings, warn: Warn) -> Rules:
 
 
 def load_grammar(language: str, warn: Warn) -> Grammar:
-    """A file named for a language counts for that one alone, but English counts for all."""
+    """A file that is named for a language is used only for that one. English is always used."""
 
     def order(file: Path) -> tuple[bool, str]:
         return file.stem.lower() != "en", file.name
@@ -59,13 +60,11 @@ def load_vocabulary(warn: Warn) -> vocabulary.Vocabulary:
 
 
 def fingerprint() -> list[tuple[Path, int, int]]:
-    """Changes whenever one of the user's files does."""
+    """Return a value that changes whenever one of the user's files does."""
     stamps = []
     for file in (paths.vocabulary_file(), *_own_files(warn=lambda _problem: None)):
-        try:
+        with contextlib.suppress(OSError):
             stamps.append((file, file.stat().st_mtime_ns, file.stat().st_size))
-        except OSError:
-            continue
     return stamps
 
 

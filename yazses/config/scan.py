@@ -1,5 +1,6 @@
 """Find the words of a repository that an engine would not spell right unaided."""
 
+import contextlib
 import math
 import re
 from collections import Counter
@@ -22,7 +23,7 @@ _FILE_NAME = re.compile(r"[A-Za-z][\w.-]{4,31}")
 
 
 def distinctive_terms(root: Path) -> list[str]:
-    """The best first: what many files use matters more than what one file repeats."""
+    """Return the best terms first. Use in many files counts for more than repeats in one."""
     scores: Counter[str] = Counter()
     for count, file in enumerate(_files(root, [(root, NEVER)])):
         if count >= MOST_FILES:
@@ -41,7 +42,7 @@ def distinctive_terms(root: Path) -> list[str]:
 
 
 def _is_compound(word: str) -> bool:
-    """Two to four parts that can be said. Keys and hashes fall into many tiny ones."""
+    """Whether it has two to four parts that can be said. Keys and hashes have many tiny ones."""
     parts = _PART.findall(word)
     return 2 <= len(parts) <= 4 and len(word) / len(parts) >= 2.5 and not re.search(r"\d{4}", word)
 
@@ -58,19 +59,15 @@ def _files(folder: Path, ignores: list[tuple[Path, GitIgnoreSpec]]) -> Iterator[
         verdicts = [
             spec.check_file(f"{entry.relative_to(base)}{slash}").include for base, spec in ignores
         ]
-        # The deepest file that says anything decides, so it can take a path back in.
+        # The deepest .gitignore that matches decides, so it can bring an ignored path back.
         if entry.is_symlink() or next((v for v in reversed(verdicts) if v is not None), False):
             continue
         yield from _files(entry, ignores) if slash else [entry]
 
 
 def _source(file: Path) -> str:
-    try:
-        text = (
-            file.read_text("utf-8-sig")
-            if file.is_file() and file.stat().st_size <= LARGEST_FILE
-            else ""
-        )
-    except (OSError, UnicodeDecodeError):
-        return ""
-    return "" if "\0" in text else text
+    with contextlib.suppress(OSError, UnicodeDecodeError):
+        if file.is_file() and file.stat().st_size <= LARGEST_FILE:
+            text = file.read_text("utf-8-sig")
+            return "" if "\0" in text else text
+    return ""

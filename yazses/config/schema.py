@@ -115,4 +115,4 @@ class Settings(Struct, frozen=True):
     mcp: Mcp = Mcp()
     log: Log = Log()
     applications: dict[str, Application] = {}
-    """By window class, in lower case."""
+    """The key is the window's class, in lower case."""

@@ -18,12 +18,12 @@ ADVICE = {
     "Cannot overwrite": "That name has a value already; keep one of the two.",
     "Illegal character '\\n'": "The closing quote is missing.",
 }
-"""By how the parser's message starts."""
+"""The key is the start of the parser's message."""
 _PLACE = re.compile(r".* \(at line (\d+), column (\d+)\)")
 
 
 def parse(text: str, path: Path, warn: Callable[[str], None]) -> tuple[dict[str, Any], str]:
-    """What `text` holds, and the same lines as valid TOML. Each slip is reported to `warn`."""
+    """Return the parsed `text`, and its lines as valid TOML. Each slip is reported to `warn`."""
     lines, slips = text.split("\n"), []
     while True:
         try:

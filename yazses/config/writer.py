@@ -26,7 +26,7 @@ def set_setting(written_name: str, written_value: str) -> None:
         keys for keys, _ in reader.flatten(values) if reader.setting_name(".".join(keys)) == name
     ]
     document = tomlkit.parse(before)
-    # Of `[hotkey]` and `[Hotkey]`, the reader believes the last.
+    # If the file has both `[hotkey]` and `[Hotkey]`, the last one counts, so change that.
     *sections, key = spellings[-1] if spellings else reader.split_name(name)
     table: Any = document
     for section in sections:
@@ -38,7 +38,7 @@ def set_setting(written_name: str, written_value: str) -> None:
 
 
 def _patched(file: TextFile, before: str, after: str) -> Iterator[str]:
-    """The file's own lines, except where `after` differs from `before`, its text as parsed."""
+    """Yield the file's own lines, changed only where `after` differs from `before`."""
     old, new = StringIO(before).readlines(), StringIO(after).readlines()
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change == "equal":

@@ -72,7 +72,7 @@ class Daemon:
         return {**DictationMethods(self).table(), **jobs.table(), **agents.table()}
 
     async def start(self, supervisor: "system.supervisor.Supervisor") -> None:
-        """Devices come before the model, so that a status past `loading` tells what is missing."""
+        """Check the devices first, so that any status after `loading` shows what is missing."""
         await self.recorder.check()
         self.tasks.start_soon(self.recorder.run)
         self.tasks.start_soon(self.devices.run)
@@ -105,7 +105,7 @@ async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
                 tasks.start_soon(daemon.start, supervisor)
                 if settings.feedback.tray:
                     status = DictationMethods(daemon).current_status
-                    tasks.start_soon(system.indicator.show_in_tray, status, daemon.events.next)
+                    tasks.start_soon(system.tray.show_in_tray, status, daemon.events.next)
                 await anext(signals)
                 supervisor.tell("STOPPING=1")
                 log.info("stopping once all that was said is typed; another signal stops at once")

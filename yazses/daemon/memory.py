@@ -8,7 +8,7 @@ from yazses import system
 from yazses.dictation.events import ClipDone, Events, QuestionDone
 
 TRIM_AFTER_CLIP_S = 10
-"""A longer clip leaves far more scratch than the next is likely to use."""
+"""A clip longer than this leaves far more scratch memory than the next is likely to use."""
 TRIM_DELAY_S = 5
 
 

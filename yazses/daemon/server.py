@@ -43,7 +43,7 @@ class Server:
             return
         if self._clients > MAX_CLIENTS:
             await _send(stream, _failure(None, YazsesError(Fault.TOO_MANY_CLIENTS)))
-            # A client that finds us gone before it has written never reads why.
+            # Wait for the request, or the client's write would fail before it read the reason.
             if self._clients <= MAX_CLIENTS + MOST_LINGERING:
                 with anyio.move_on_after(LINGER_S), contextlib.suppress(anyio.EndOfStream):
                     await stream.receive()
@@ -84,7 +84,7 @@ class Server:
 
 
 def _explained(error: BaseException, method: str) -> YazsesError:
-    """Log what may not cross the socket, and return what may."""
+    """Log the details, which must not cross the socket, and return an error that may."""
     if not isinstance(error, YazsesError):
         log.error("%s failed", method, exc_info=error)
         return YazsesError(Fault.INTERNAL)
@@ -114,7 +114,7 @@ def parse_call(request: wire.Request, kind: type[wire.Call]) -> wire.Call:
 
 
 async def _lines(stream: SocketStream) -> AsyncIterator[bytes | None]:
-    """None stands for a line that is too long. It comes at once, and the rest is skipped."""
+    """Yield each line. For one that is too long, yield None at once and skip the rest of it."""
     line: bytearray | None = bytearray()
     async for data in stream:
         for index, part in enumerate(data.split(b"\n")):

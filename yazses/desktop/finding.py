@@ -7,7 +7,7 @@ from msgspec import Struct
 
 class Finding(Struct, frozen=True):
     status: Literal["ok", "warn", "fail"]
-    """Dictation works in spite of a `warn`."""
+    """Dictation still works if the status is `warn`."""
     detail: str
     fix: str = ""
 

@@ -12,7 +12,7 @@ from yazses.faults import YazsesError
 
 
 class Input(Enum):
-    """All that is ever learnt of the user's keys: which key it was stays in the back end."""
+    """This is all that the daemon learns of the user's keys. Only the back end knows the key."""
 
     HOTKEY_DOWN = auto()
     HOTKEY_UP = auto()
@@ -24,11 +24,11 @@ class Input(Enum):
 
 
 OnInput = Callable[[Input], None]
-"""Called on a back end's own thread; never for auto-repeat, nor for keys that we sent."""
+"""A back end calls this on its own thread, but not for auto-repeat or keys that we sent."""
 
 
 Hotkeys = dict[str, tuple[Input, Input]]
-"""By a key's name, what to report when it goes down and when it comes up."""
+"""This maps a key's name to what is reported when it goes down and when it comes up."""
 
 
 def hotkeys(settings: Hotkey) -> Hotkeys:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from yazses.desktop import portaudio
-from yazses.desktop.sound import TIMEOUT_S, Block, InputStream, Source
+from yazses.desktop.sound import TIMEOUT_S, Block, Input, Source
 from yazses.desktop.sound_choice import find_microphone, sound_system
 from yazses.faults import Fault, YazsesError
 
@@ -49,13 +49,13 @@ class Microphone:
         if self._reader:
             self._reader.join(TIMEOUT_S)  # A card that never closes must not stop the next hold.
 
-    def _record(self) -> InputStream:
+    def _record(self) -> Input:
         system, source = find_microphone(self._device)
         self._open_id = source.id
-        return system.record(source)
+        return system.InputStream(source)
 
 
-def _read(recording: InputStream, on_block: OnBlock, closing: threading.Event) -> None:
+def _read(recording: Input, on_block: OnBlock, closing: threading.Event) -> None:
     with contextlib.closing(recording):
         try:
             while not closing.is_set():

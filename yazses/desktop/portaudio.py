@@ -14,16 +14,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from yazses.desktop.sound import (
-    BLOCK_S,
-    PLAYBACK_BUFFER_S,
-    PLAYBACK_RATE,
-    READ_WAIT_S,
-    RECORDING_RATE,
-    Block,
-    Sound,
-    Source,
-)
+from yazses.desktop import sound
+from yazses.desktop.sound import PLAYBACK_BUFFER_S, PLAYBACK_RATE, Block, Sound, Source
 from yazses.faults import Fault, YazsesError
 
 T = TypeVar("T")
@@ -53,14 +45,6 @@ def name_of(number: int) -> str:
         return str(sounddevice.query_devices(number, "input")["name"])
 
 
-def record(source: Source) -> "InputStream":
-    return InputStream(source)
-
-
-def play() -> "OutputStream":
-    return OutputStream()
-
-
 def with_rescan(action: Callable[[], T]) -> T:
     """PortAudio lists the cards only as it starts. If `action` fails, restart it and try again."""
     try:
@@ -69,7 +53,7 @@ def with_rescan(action: Callable[[], T]) -> T:
         if "sounddevice" not in sys.modules:
             raise
         with _library() as sounddevice:
-            if _streams:  # A restart would free them under their users.
+            if _streams:  # A restart would free the streams that are in use.
                 raise
             if sounddevice._initialized:
                 sounddevice._terminate()
@@ -88,7 +72,7 @@ class Stream:
         _streams.add(stream)
 
     def close(self) -> None:
-        self._stream.close()  # Outside the lock, so that a card that hangs holds up no other.
+        self._stream.close()  # No lock is held, so a card that hangs holds up no other.
         _streams.discard(self._stream)
 
 
@@ -99,8 +83,8 @@ class InputStream(Stream):
             shape = _recording_shape(sounddevice, source)
             stream = sounddevice.InputStream(
                 **shape,
-                blocksize=round(shape["samplerate"] * BLOCK_S),
-                latency=0.1,  # The size of the buffer, which rides out a busy moment; not a delay.
+                blocksize=round(shape["samplerate"] * sound.BLOCK_S),
+                latency=0.1,  # This sizes the buffer for busy moments. It adds no delay.
                 callback=lambda samples, *_: self._blocks.put(samples.T.copy()),
                 finished_callback=lambda: self._blocks.put(None),
             )
@@ -108,7 +92,7 @@ class InputStream(Stream):
 
     def read(self) -> Block:
         try:
-            block = self._blocks.get(timeout=READ_WAIT_S)
+            block = self._blocks.get(timeout=sound.READ_WAIT_S)
         except queue.Empty:
             return np.zeros((1, 0), np.float32)
         if block is None:
@@ -125,31 +109,31 @@ class OutputStream(Stream):
             except sounddevice.PortAudioError:  # Nothing converts the rate for this card.
                 self._start(sounddevice.OutputStream(**shape))
 
-    def write(self, sound: Sound) -> None:
+    def write(self, samples: Sound) -> None:
         from sounddevice import PortAudioError
 
         if self.rate != PLAYBACK_RATE:
-            times = np.arange(0, len(sound), PLAYBACK_RATE / self.rate)
-            sound = np.interp(times, np.arange(len(sound)), sound).astype(np.float32)
+            times = np.arange(0, len(samples), PLAYBACK_RATE / self.rate)
+            samples = np.interp(times, np.arange(len(samples)), samples).astype(np.float32)
         try:
-            self._stream.write(sound)
+            self._stream.write(samples)
         except PortAudioError as error:
             raise OSError(str(error)) from error
 
     def drain(self) -> None:
-        """Closing drops what is still buffered, so that must be silence."""
+        """Closing drops whatever is still buffered, so fill the buffer with silence first."""
         buffered_s = self._stream.latency + PLAYBACK_BUFFER_S
         self.write(np.zeros(round(PLAYBACK_RATE * buffered_s), np.float32))
 
 
 def _recording_shape(sounddevice: ModuleType, source: Source) -> dict[str, Any]:
-    """Our rate if the card has it, or else its own; and all its channels."""
+    """Use our sample rate if the card has it, or else the card's own, and all its channels."""
     info = sounddevice.query_devices(source.id, "input")
     channels = info["max_input_channels"]
     shape = {
         "device": info["index"],
         "channels": channels if channels <= MOST_REAL_CHANNELS else 1,
-        "samplerate": RECORDING_RATE,
+        "samplerate": sound.RECORDING_RATE,
     }
     try:
         sounddevice.check_input_settings(**shape)

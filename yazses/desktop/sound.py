@@ -25,7 +25,7 @@ class Source(Struct, frozen=True):
 
     id: str
     name: str
-    """As the desktop's sound settings show it."""
+    """This is the name that the desktop's sound settings show."""
     port: str = ""
     """The socket or built-in microphone in use, which GNOME shows before the name."""
     is_default: bool = False
@@ -37,8 +37,8 @@ class Source(Struct, frozen=True):
         return f"{self.port} – {self.name}" if self.port else self.name
 
 
-class InputStream(Protocol):
-    """It ends when its source goes away, and is never moved to another."""
+class Input(Protocol):
+    """A stream that records. It ends when its source goes away, and is never moved to another."""
 
     rate: int
 
@@ -48,7 +48,7 @@ class InputStream(Protocol):
     def close(self) -> None: ...
 
 
-class OutputStream(Protocol):
+class Output(Protocol):
     def write(self, sound: Sound) -> None:
         """Return once the sound fits in the buffer."""
 
@@ -59,10 +59,10 @@ class OutputStream(Protocol):
 
 
 class SoundSystem(Protocol):
-    """Each is a module. Its failures are `OSError`s, and it keeps no state between calls."""
+    """Each sound system is a module. It raises `OSError`, and keeps no state between calls."""
 
     def sources(self) -> list[Source]: ...
 
-    def record(self, source: Source) -> InputStream: ...
+    def InputStream(self, source: Source) -> Input: ...
 
-    def play(self) -> OutputStream: ...
+    def OutputStream(self) -> Output: ...

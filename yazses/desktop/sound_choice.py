@@ -18,7 +18,7 @@ def sound_system() -> SoundSystem:
 
 
 def find_microphone(device: str) -> tuple[SoundSystem, Source]:
-    """`device` may also name or number one of PortAudio's cards, behind the server's back."""
+    """`device` may also name or number one of PortAudio's cards, which bypasses the server."""
     sound = sound_system()
     if device.isdecimal():
         device = portaudio.name_of(int(device))
@@ -36,7 +36,7 @@ def find_microphone(device: str) -> tuple[SoundSystem, Source]:
 
 
 def choose(sources: list[Source], device: str) -> Source | None:
-    """A server with no microphone makes a monitor its default, so only a full name picks one."""
+    """A monitor of the speakers can be a server's default, but only its full name selects it."""
     microphones = [each for each in sources if not each.is_monitor]
     if not device:
         return min(microphones, key=lambda each: (not each.is_default, each.id), default=None)

@@ -10,14 +10,14 @@ from yazses.desktop.sound_choice import sound_system
 from yazses.faults import Fault, YazsesError
 
 WRITE = PLAYBACK_RATE // 50
-"""So many samples are written between two looks at `stop`."""
+"""This many samples are written between two checks of `stop`."""
 
 
 def play(sounds: Iterable[Sound], stop: threading.Event | None = None) -> None:
     """Return when every sound has been heard, or soon after `stop` is set."""
     stop = stop or threading.Event()
     try:
-        with closing(portaudio.with_rescan(lambda: sound_system().play())) as playback:
+        with closing(portaudio.with_rescan(lambda: sound_system().OutputStream())) as playback:
             for sound in sounds:
                 for start in range(0, len(sound), WRITE):
                     if stop.is_set():

@@ -9,7 +9,7 @@ class Watcher(Protocol):
     sees_keys: bool
     """Whether the user's other keys are reported too."""
     hotkey: str
-    """The key to hold. A desktop may give us another than the settings name, or none at all."""
+    """This is the key to hold. A desktop may bind a different key from the setting, or none."""
 
     def key_held(self) -> bool: ...
 

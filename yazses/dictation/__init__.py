@@ -1,1 +1,1 @@
-"""A hold from its press to its keystrokes. `pipeline` shows the whole way."""
+"""Take a hold from the key press to the typed words. Start with `pipeline`."""

@@ -17,7 +17,7 @@ class Clip(Recording):
         super().__init__(live=True)
         self.number, self.purpose = number, purpose
         self.settings = settings
-        """As they were at the press. Every stage uses these for this clip."""
+        """Every stage uses these settings for this clip, as they were when the key was pressed."""
         self.transcript = Transcript(Context(settings.stt.language))
         self.disposition: Disposition | None = None
         self.released_at = 0.0

@@ -1,4 +1,4 @@
-"""One use of the voice, and of the microphone for its answer."""
+"""The state of one spoken message or question, and of the clips that answer it."""
 
 import threading
 
@@ -14,7 +14,7 @@ class Conversation:
         self.changes = Changes()
         self.stop_speaking = threading.Event()
         self.clips: list[Clip] = []
-        """A press starts the answer afresh, so there may be two."""
+        """Pressing the hotkey starts the answer again, so there may be two clips."""
         self.outcome: Outcome | None = None
 
     def hear(self, clip: Clip) -> None:

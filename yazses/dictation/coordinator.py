@@ -71,7 +71,7 @@ class Coordinator:
             self.handle(mic.Start(next(self._numbers), anyio.current_time(), trigger))
 
     def begin_conversation(self, *, question: bool) -> Conversation:
-        """Take the voice, unless someone else is busy. `end_conversation` must follow."""
+        """Reserve the voice, unless it or the user is busy. `end_conversation` must follow."""
         if self.stopping:
             raise YazsesError(Fault.STOPPING)
         if self.conversation or self.holding or self._pipeline.busy:

@@ -1,4 +1,4 @@
-"""The sounds that say what the microphone is doing. Pure tones: no voice detector passes them."""
+"""The sounds that say what the microphone is doing. As pure tones, they never pass for speech."""
 
 import numpy as np
 

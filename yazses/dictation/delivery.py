@@ -51,14 +51,15 @@ class Delivery:
         return opening
 
     async def finish(self, clip: Clip, dictation: Dictation, target: Target, begun: str) -> None:
-        """Act on a dictation, of which `begun` has been typed, and note in it what that gave."""
+        """Act on a dictation whose start, `begun`, is already typed, and record the result in
+        it."""
         async with self._one_at_a_time:
             situation = await self._situation(clip.settings, target, _mode(clip))
             if begun:
                 actions = self.interpreter.finish(begun, dictation.text[len(begun) :], situation)
             else:
                 actions = self.interpreter.hear(dictation.text, situation)
-            dictation.text = self.interpreter.dictated  # A command so drops out of the history.
+            dictation.text = self.interpreter.dictated  # A command leaves no text to remember.
             await self._perform(actions, clip.settings, situation)
         dictation.typed = any(isinstance(action, act.Text) for action in actions)
 

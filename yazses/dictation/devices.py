@@ -25,7 +25,7 @@ class Devices:
         self._loop = asyncio.get_running_loop()
         self._user = UserKeys()
         self._keyboard: Reconnector[Keyboard] = Reconnector(
-            "keyboard", Fault.NO_TYPING_BACKEND, self._open_keyboard, self._on_keyboard, feedback
+            "keyboard", Fault.NO_TYPING_BACKEND, self._open_keyboard, self._on_change, feedback
         )
         self._watcher: Reconnector[Watcher] = Reconnector(
             "hotkey",
@@ -37,7 +37,7 @@ class Devices:
         )
         self._follows_systemd = not system.backends.has_display()
         self.has_words: Callable[[], bool] = lambda: True
-        """Whether a dictation is under way. Nothing else may ask for a paused keyboard."""
+        """Whether a dictation is under way. Only a dictation may ask for a paused keyboard back."""
 
     @property
     def hotkey(self) -> str:
@@ -77,7 +77,7 @@ class Devices:
             tasks.start_soon(self._watcher.run)
 
     async def check(self) -> None:
-        """Needs `run`. The keyboard goes first, as it finds the session."""
+        """`run` must be running. The keyboard is checked first, as it finds the session."""
         await self._keyboard.check()
         await self._watcher.check()
 
@@ -95,16 +95,18 @@ class Devices:
             return None
         return backends.open_watcher(settings, self._report)
 
-    def _on_keyboard(self, keyboard: Keyboard | None) -> None:
-        if not keyboard:
-            self._lose_sight()
-        self._share_sight()
+    def _on_change(self, backend: Keyboard | Watcher | None) -> None:
+        if not backend:  # No release can arrive any more, and the user may type unseen.
+            for happened in (Input.HOTKEY_UP, Input.COMMAND_KEY_UP, Input.OTHER):
+                self._events.publish(happened)
+        if keyboard := self._keyboard.backend:
+            watched = bool(self._user.watcher and self._user.watcher.sees_keys)
+            sees_hotkey = system.backends.keyboard_sees_hotkey(self._config.settings)
+            keyboard.sees_keys = watched or sees_hotkey
 
     def _on_watcher(self, watcher: Watcher | None) -> None:
         self._user.watcher = watcher
-        if not watcher:
-            self._lose_sight()
-        self._share_sight()
+        self._on_change(watcher)
 
     def _report_shortcut(self) -> None:
         """The user may give or take the portal's key at any time, in the desktop's settings."""
@@ -112,14 +114,3 @@ class Devices:
             self._feedback.lacks("shortcut", YazsesError(Fault.NO_SHORTCUT))
         else:
             self._feedback.has("shortcut")
-
-    def _lose_sight(self) -> None:
-        """No release can arrive any more, and the user may type unseen."""
-        for happened in (Input.HOTKEY_UP, Input.COMMAND_KEY_UP, Input.OTHER):
-            self._events.publish(happened)
-
-    def _share_sight(self) -> None:
-        if keyboard := self._keyboard.backend:
-            watched = bool(self._user.watcher and self._user.watcher.sees_keys)
-            sees_hotkey = system.backends.keyboard_sees_hotkey(self._config.settings)
-            keyboard.sees_keys = watched or sees_hotkey

@@ -19,7 +19,7 @@ class MicrophoneToggled(Struct, frozen=True):
 
 
 class ClipDone(Struct, frozen=True):
-    """Its words have been typed, kept or dropped."""
+    """A clip's words have been typed, kept or dropped."""
 
     seconds: float
 

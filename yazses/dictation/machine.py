@@ -144,11 +144,8 @@ def _end(
 ) -> t.Step:
     if state.purpose is Purpose.INTERRUPTION and disposition is Disposition.DELIVER:
         disposition, also = Disposition.KEEP, (t.Tell(Fault.HELD_TOO_EARLY),)
-    cue = (
-        {Disposition.DELIVER: Cue.DONE, Disposition.KEEP: Cue.CANCELLED}.get(disposition)
-        if state.cued
-        else None
-    )
+    cues = {Disposition.DELIVER: Cue.DONE, Disposition.KEEP: Cue.CANCELLED}
+    cue = cues.get(disposition) if state.cued else None
     if state.purpose is Purpose.ANSWER:  # An answer is delivered or dropped, never kept.
         delivered = disposition is Disposition.DELIVER
         disposition = disposition if delivered else Disposition.DROP

@@ -60,7 +60,7 @@ class Pipeline:
                     self._delivery.interpreter.latest = text
             if not clip.discarded:
                 _log_outcome(clip, text)
-        except Exception:  # One dictation is a smaller loss than the daemon and its history.
+        except Exception:  # One failed dictation must not take down the daemon and its history.
             log.exception("clip %d failed", clip.number)
             self._feedback.tell(Fault.INTERNAL)
         finally:
@@ -75,7 +75,7 @@ class Pipeline:
         return dictation
 
     async def _type_ahead(self, clip: Clip, target: Target | None) -> str | None:
-        """Type a long dictation's start while its end is decoded. None if the typing failed."""
+        """Type a long dictation's start while its end is decoded. Return it, or None on failure."""
         await clip.changes.until(lambda: clip.released or not clip.live)
         is_next = clip.disposition is Disposition.DELIVER and self._under_way[0] is clip
         if not (is_next and target and clip.transcript.text):

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 CHECK_EVERY_S = 1.5
 LONGEST_RETRY_S = 30.0
-"""To try every back end in vain costs more than to look for a display, so it is done ever less."""
+"""Trying every back end is costly, so after each failure the wait doubles, up to this."""
 DIALOG_AFTER_S = 4.0
 """A back end that takes longer than this to open is waiting for the user's permission."""
 
@@ -57,7 +57,7 @@ class Reconnector(Generic[B]):
         return self._feedback.missing.get(self._part)
 
     async def call(self, action: Callable[[B], T]) -> T:
-        if not self.backend:  # It is wanted now, so do not sit out the pause.
+        if not self.backend:  # It is needed now, so do not wait for the next retry.
             await self.check()
         if self.paused_by:
             raise Paused(self.paused_by)
@@ -76,7 +76,7 @@ class Reconnector(Generic[B]):
         await self.check()
 
     async def check(self) -> None:
-        """Have `run` look now. Returns when it has, or is waiting for the user."""
+        """Have `run` check now, and return when it has done so or is waiting for the user."""
         self._asked = wanted = self._asked + 1
         self._changes.announce()
         since = self._opening_since or anyio.current_time()
@@ -120,7 +120,8 @@ class Reconnector(Generic[B]):
                 self._on_change(None)
         if self._resuming:
             self._resuming, self.paused_by = False, None
-        unwanted = self.paused_by or self.fault is Fault.PERMISSION_DECLINED  # No is no.
+        # Someone who has declined the desktop's dialog is not asked again.
+        unwanted = self.paused_by or self.fault is Fault.PERMISSION_DECLINED
         if not self.backend and not unwanted:
             await self._open()
 
@@ -133,7 +134,7 @@ class Reconnector(Generic[B]):
             self._feedback.has(self._part)
         except YazsesError as error:
             self._feedback.lacks(self._part, error)
-        except Exception as error:  # A desktop that dies while we connect.
+        except Exception as error:  # The desktop may die while we connect.
             self._feedback.lacks(self._part, YazsesError(self._lacking, f"{error!r}."))
         else:
             self._feedback.has(self._part)

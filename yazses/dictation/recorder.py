@@ -29,7 +29,7 @@ class Recorder:
         self._config, self._events, self._feedback = config, events, feedback
         self._microphone = microphone
         self._preroll = NO_SOUND
-        # One that is dropped keeps FFmpeg's threads until a full garbage collection.
+        # The resampler is reused: a dropped one keeps FFmpeg's threads until a full collection.
         self._resampler_for = lru_cache(maxsize=1)(Resampler)
         self._changes = Changes()
         self._clip: Clip | None = None
@@ -39,7 +39,7 @@ class Recorder:
     def start(self, clip: Clip, *, with_preroll: bool) -> None:
         if not with_preroll:
             self._preroll = NO_SOUND
-        if self._clip:  # The one before was still waiting for its last word.
+        if self._clip:  # The previous clip was still waiting for its last word.
             self.stop(self._clip)
         self._clip = clip
         self._changes.announce()
@@ -83,7 +83,8 @@ class Recorder:
         except YazsesError as error:
             self._preroll = NO_SOUND
             if clip := self._clip:
-                self._feedback.missing.pop("microphone", None)  # Say it again: they just tried.
+                # The user just tried, so tell again.
+                self._feedback.missing.pop("microphone", None)
                 self._events.publish(DeviceLost(clip.number))
                 self.stop(clip)
             self._feedback.lacks("microphone", error)
@@ -104,7 +105,7 @@ class Recorder:
                 block = None
                 with anyio.CancelScope(deadline=due):
                     block = await blocks.get()
-                # After this process was stopped a block is waiting, but sound is missing.
+                # If this process was suspended, a block is waiting, but sound has been lost.
                 if block is None or anyio.current_time() > due:
                     raise YazsesError(Fault.MICROPHONE_LOST)
                 due = anyio.current_time() + TIMEOUT_S

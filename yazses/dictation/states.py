@@ -12,11 +12,11 @@ class Trigger(Enum):
 
     KEY = auto()
     COMMAND = auto()
-    """`yazses record start`, which is a key held in a compositor's binding."""
+    """`yazses record start` began the hold, usually from a compositor's key binding."""
     LATCH = auto()
-    """A double tap."""
+    """A double tap began the hold."""
     TOGGLE = auto()
-    """`yazses record toggle`."""
+    """`yazses record toggle` began the hold."""
 
 
 class Purpose(Enum):
@@ -24,7 +24,7 @@ class Purpose(Enum):
 
     DICTATION = auto()
     COMMAND = auto()
-    """Held with the second hotkey."""
+    """The clip was recorded with the command key."""
     INTERRUPTION = auto()
     """It cut a question short, so it may be an early answer: it is never typed."""
     ANSWER = auto()
@@ -41,11 +41,11 @@ class Outcome(Enum):
 
 class Disposition(Enum):
     DELIVER = auto()
-    """To the typist or the asker, by the clip's purpose."""
+    """The words go to the typist or to the asker, depending on the clip's purpose."""
     KEEP = auto()
     """Only `yazses last` gets the words."""
     DROP = auto()
-    """Never decoded."""
+    """The clip is never decoded."""
 
 
 class Cue(Enum):
@@ -84,7 +84,7 @@ class Speaking(Struct, frozen=True):
 
 class Listening(Struct, frozen=True):
     clip: int | None
-    """None where only a hold may answer: the microphone is closed till then."""
+    """This is None if only a hold may answer. The microphone stays closed until then."""
 
 
 State = Idle | Holding | Speaking | Listening
@@ -182,7 +182,7 @@ class Close(Struct, frozen=True):
     clip: int
     disposition: Disposition
     cue: Cue | None = None
-    """Played once the microphone has closed, so that it stays out of the clip."""
+    """It is played once the microphone has closed, so that it stays out of the clip."""
 
 
 class Play(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The resident engine, and the queue of clips that wait for it."""
+"""Hold the loaded engine, and decode clips with it one at a time."""
 
 from functools import partial
 
@@ -36,7 +36,7 @@ class Transcriber:
         self._events.publish(EngineLoaded())
 
     async def words(self, clip: Clip) -> str:
-        """What was said in `clip`, once it has ended. A clip may begin before the model is in."""
+        """Return what was said in `clip` once it has ended, waiting for the model if need be."""
         async with self._one_clip:
             while not (engine := self.engine):
                 await self._events.next(EngineLoaded)
@@ -55,5 +55,5 @@ def _load_reviser(stt: Stt) -> Engine:
     library.ensure(stt.reviser, "stt.reviser")
     try:
         return load_engine(replace(stt, model=stt.reviser))
-    except YazsesError as error:  # Or the user would look for the fault in `stt.model`.
+    except YazsesError as error:  # Name the setting, or the user would suspect `stt.model`.
         raise YazsesError(error.fault, f"stt.reviser: {error.detail}") from error

@@ -57,7 +57,7 @@ class Typist:
             if sent.obstacle is Obstacle.FOCUS_MOVED:
                 locked = await self.focus() == LOCK_SCREEN
                 raise YazsesError(Fault.SCREEN_LOCKED if locked else Fault.FOCUS_MOVED)
-            if sent.count or self._holding:  # The next dictation may take minutes.
+            if sent.count or self._holding:  # A hold may go on for minutes, so keep waiting.
                 progress_at = anyio.current_time()
             elif anyio.current_time() - progress_at > HELD_KEY_PATIENCE_S:
                 raise YazsesError(Fault.KEYS_HELD)

@@ -1,1 +1,1 @@
-"""Transcribe files, in a child process, as jobs that survive."""
+"""Transcribe files in a child process, as jobs that survive a restart."""

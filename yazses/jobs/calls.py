@@ -60,18 +60,18 @@ class JobStatus(Struct, frozen=True):
     created: float
     paths: list[str]
     count: int
-    """Files in the job."""
+    """This is the number of files in the job."""
     progress: float
-    """From 0 to 1."""
+    """It runs from 0 to 1."""
     notice: Notice | None = None
     files: list[FileStatus] = []
-    """Those that have ended."""
+    """Only the files that have ended are listed."""
     text: str | None = None
-    """A finished transcript that has no file."""
+    """This is the finished transcript, unless it was written to a file."""
 
 
 def portable(path: Path) -> str:
-    """An absolute path as JSON can hold it: a file URI, if it is not UTF-8."""
+    """Return an absolute path that JSON can hold. One that is not UTF-8 becomes a file URI."""
     try:
         return str(path.absolute()).encode().decode()
     except UnicodeEncodeError:
@@ -87,6 +87,6 @@ def restored(given: str) -> Path:
 
 
 def shown(given: str) -> str:
-    """A file's name is anyone's choice, so it gets no control character onto a screen."""
+    """Anyone may have chosen a file's name, so its control characters are kept off the screen."""
     name = str(restored(given)) if given.startswith("file:///") else given
     return "".join(each if each.isprintable() else "\ufffd" for each in name)

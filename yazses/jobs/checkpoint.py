@@ -1,4 +1,4 @@
-"""What has been heard of one recording so far. A transcription can go on from this alone."""
+"""What has been decoded of one recording so far. A transcription can resume from this alone."""
 
 import contextlib
 import shutil
@@ -32,12 +32,12 @@ class End(Struct, tag=True):
 
 class Checkpoint(Journal[Piece | Turns | End]):
     def __init__(self, job_folder: Path, key: str) -> None:
-        """`key` stands for the recording, and for all that decides its words."""
+        """`key` identifies the recording together with every setting that affects its words."""
         super().__init__(job_folder / f"{key}.jsonl", Piece | Turns | End)
 
     @classmethod
     def inherited(cls, job_folder: Path, key: str) -> "Checkpoint":
-        """Start from the furthest that any job has come with the same work."""
+        """Start from the longest checkpoint that any job has for the same key."""
         own = job_folder / f"{key}.jsonl"
         with contextlib.suppress(FileNotFoundError):  # Another job may be removed meanwhile.
             others = job_folder.parent.glob(f"*/{own.name}")

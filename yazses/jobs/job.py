@@ -1,4 +1,4 @@
-"""One job's state, which is the sum of the entries in its journal."""
+"""One job's state, which is rebuilt from the entries in its journal."""
 
 import contextlib
 from itertools import islice
@@ -20,7 +20,7 @@ from yazses.wire import Notice
 class Outcome(Struct, frozen=True, tag=True, omit_defaults=True):
     index: int
     key: str = ""
-    """Names the file's checkpoint. With neither this nor a fault, the file was skipped."""
+    """This names the file's checkpoint. With neither a key nor a fault, the file was skipped."""
     damaged: bool = False
     fault: str = ""
 
@@ -47,10 +47,10 @@ class Job:
         self.state: State = "queued"
         self.fault: Fault | None = None
         self.kept = False
-        """It outlives its caller and the daemon, and its result can be read later."""
+        """A kept job outlives its caller and the daemon, and its result can be read later."""
         self.outcomes: dict[int, Outcome] = {}
         self.progress = Progress()
-        """Within the present file."""
+        """This is the progress within the current file."""
         self.crashes = 0
         for entry in rest:
             self._apply(entry)
@@ -61,7 +61,7 @@ class Job:
 
     @property
     def index(self) -> int | None:
-        """Of the file that is next."""
+        """The index of the next file to transcribe, or None if all have ended."""
         return next((at for at in range(len(self.plan.items)) if at not in self.outcomes), None)
 
     @property
@@ -81,7 +81,7 @@ class Job:
         self._apply(entry)
 
     def end(self, mark: Mark) -> None:
-        """On a full disk too. The job then goes on at the next start."""
+        """End the job even if a full disk keeps that from being saved. It resumes at a restart."""
         with contextlib.suppress(OSError):
             self._journal.append(mark)
         self._apply(mark)
@@ -95,7 +95,7 @@ class Job:
         return shown(self.plan.items[index].path).removeprefix(f"{shown(self.plan.paths[0])}/")
 
     def document(self, index: int) -> Document:
-        """Blocks on the disk."""
+        """This reads the disk, so call it on a thread."""
         return Checkpoint(self.folder, self.outcomes[index].key).document()
 
     def status(self, files_from: int | None = 0) -> JobStatus:

@@ -31,7 +31,7 @@ class Journal(Generic[T]):
         header = [] if self._whole_bytes else [Header(FORMAT)]
         lines = msgspec.json.Encoder().encode_lines([*header, entry])
         with os.fdopen(os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
-            file.truncate(file.seek(self._whole_bytes))  # Past there is only a torn line.
+            file.truncate(file.seek(self._whole_bytes))  # This drops any half-written line.
             file.write(lines)
         self._whole_bytes += len(lines)
         self.entries.append(entry)

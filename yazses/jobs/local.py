@@ -30,7 +30,7 @@ def serve(call: Call, stt: Stt, on_update: Callable[[Any], None]) -> object:
             if isinstance(call, Transcribe):
                 tasks.start_soon(queue.run)
             else:
-                queue.restore()  # To be looked at. Only a daemon runs kept jobs.
+                queue.restore()  # They are only listed: only a daemon runs kept jobs.
             result = await methods[type(call)](call, update)
             tasks.cancel_scope.cancel()
         return result

@@ -30,7 +30,7 @@ class _Part(Struct, frozen=True):
 
 
 def page(job: Job, number: int, most_bytes: int) -> Page:
-    """Blocks on the disk."""
+    """Return one page of the result. This reads the disk, so call it on a thread."""
     chosen, at, used, index = [], 1, 0, None
     for part in _parts(job):
         size, heading = _size(job, part), 2 * len(msgspec.json.encode(part.file))

@@ -28,7 +28,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     bytes: int
     output: str = ""
     skip: bool = False
-    """Its transcript is there already."""
+    """The file is skipped if its transcript already exists."""
 
 
 class Plan(Struct, frozen=True, tag=True):
@@ -39,11 +39,11 @@ class Plan(Struct, frozen=True, tag=True):
     items: list[Item]
     is_batch: bool
     private: bool = False
-    """No agent gets its words, whatever the settings are by then."""
+    """No agent gets a private job's words, even if the settings change later."""
 
 
 def plan(call: Transcribe, stt: Stt, *, private: bool = False) -> Plan:
-    """Blocks on the disk."""
+    """This reads the disk, so call it on a thread."""
     paths = [restored(path) for path in call.paths]
     is_batch = len(paths) > 1 or os.path.isdir(paths[0])  # noqa: PTH112 (It never raises.)
     found = dict(islice(_found(paths, call.recursive), MOST_FILES + 1))

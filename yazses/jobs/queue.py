@@ -23,11 +23,11 @@ from yazses.jobs.worker import Worker
 log = logging.getLogger(__name__)
 
 MOST_ACTIVE = 33
-"""One that runs, and 32 that wait."""
+"""One job runs, and up to 32 wait."""
 KEPT_S = 7 * 24 * 3600
 SWEEP_EVERY_S = 3600
 MOST_CRASHES = 2
-"""In a row, with no progress between them. Then it is the file's doing."""
+"""After this many crashes in a row with no progress, the file is taken to be the cause."""
 JOB_ID = re.compile(r"[0-9a-f]{16}")
 NO_FAULT_OF_THE_FILE = {
     Fault.DISK_FULL, Fault.BAD_MODEL, Fault.UNKNOWN_MODEL, Fault.DOWNLOAD_FAILED,
@@ -62,7 +62,7 @@ class Queue:
 
     @contextlib.contextmanager
     def submitted(self, plan: Plan) -> Iterator[Job]:
-        """A new job. Unless it is kept, it ends with the block."""
+        """Add a job for the length of the `with` block. It is then removed, unless it is kept."""
         self._make_room()
         folder = self._folder / secrets.token_hex(8)
         try:

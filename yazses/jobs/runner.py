@@ -1,4 +1,4 @@
-"""Inside the worker: the warm model, and the recordings that are part done."""
+"""Run tasks inside the worker, which keeps the loaded model and the unfinished recordings."""
 
 import gc
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ class Runner:
 
 
 def _facts(path: Path) -> MediaFacts:
-    """No tag is read: a title is anyone's words."""
+    """Tags are not read, because a title could carry instructions for an agent."""
     with open_regular(path) as file:
         media = Media(file)
     return MediaFacts(

@@ -15,7 +15,7 @@ MEDIA_SUFFIXES = {
     ".mpeg", ".mpg", ".oga", ".ogg", ".ogv", ".opus", ".spx", ".w64", ".wav", ".webm", ".wma",
     ".wmv", ".wv",
 }  # fmt: skip
-"""What is taken from a folder. A file that is named outright may be called anything."""
+"""Only these are taken from a folder. A file that is named directly may have any suffix."""
 
 
 def is_media(path: Path) -> bool:
@@ -23,7 +23,7 @@ def is_media(path: Path) -> bool:
 
 
 def recordings_in(folder: Path, *, recursive: bool) -> Iterator[Path]:
-    """In order. A folder that cannot be listed is given too, so that it fails in the open."""
+    """Yield them in order. A folder that cannot be listed is yielded too, to be reported."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:

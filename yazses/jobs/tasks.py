@@ -7,7 +7,7 @@ from yazses.results import Format, MediaFacts
 
 
 class Recipe(Struct, frozen=True):
-    """All but the vocabulary that decides a recording's words."""
+    """Everything that decides a recording's words, apart from the vocabulary."""
 
     stt: Stt
     expected: str = ""

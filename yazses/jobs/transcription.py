@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 SETTLES_LANGUAGE_S = 15
 """Each phrase's language is detected until one language has been heard for this long."""
 SPEAKERS_SHARE = 0.25
-"""Of the work, for the progress that is reported."""
+"""Finding the speakers counts for this share of the progress that is reported."""
 
 
 def steps(task: Advance, load: Callable[[Stt], Engine]) -> Iterator[Progress | Finished]:
@@ -102,7 +102,7 @@ class _Transcription:
         self._checkpoint.append(Turns(diarizer.finish()))
 
     def _find_words(self) -> Iterator[float]:
-        """Phrases are always cut from the start, which is cheap, so that they come out the same."""
+        """A resumed job cuts phrases from the start again, which is cheap, so that they match."""
         recording = Recording()
         transcript = _FileTranscript(self._checkpoint, self._recipe, self._vocabulary)
         done = max((piece.end for piece in self._checkpoint.pieces), default=0)

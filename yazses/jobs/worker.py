@@ -16,7 +16,7 @@ from yazses.faults import Fault, YazsesError
 from yazses.jobs.tasks import Failed, Report, Task
 
 STALLED_S = 600
-"""For one step, pauses aside. A hostile file may keep a decoder busy for ever."""
+"""One step may take this long, not counting pauses. A hostile file could take for ever."""
 TICK_S = 5
 IDLE_EXIT_S = 120
 MAX_REPORT_BYTES = 1 << 20

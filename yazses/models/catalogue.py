@@ -8,7 +8,7 @@ Kind = Literal["speech", "voice", "speakers"]
 
 
 class Format(Struct, frozen=True):
-    """How one engine's models are stored. Functions are named, as their imports are slow."""
+    """How one engine's models are stored. Its functions are given by name, as imports are slow."""
 
     weights: str
     """The file by which a folder is known to be in this format."""
@@ -16,7 +16,7 @@ class Format(Struct, frozen=True):
     hub_files: tuple[str, ...]
     """What to download from a repository that is not in the catalogue."""
     convert: str
-    """It takes the folder of a download that lacks `weights`, and an empty one to fill."""
+    """This converts a download that lacks `weights`. It takes that folder and an empty one."""
     load: str
 
 
@@ -38,7 +38,7 @@ class Source(Struct, frozen=True):
     """The size of the download."""
     kind: Kind = "speech"
     format: Format = WHISPER
-    """A speech model's. Any other model is just the files in `digests`."""
+    """Only speech models use this. Any other model is just the files in `digests`."""
 
 
 def _whisper(

@@ -30,7 +30,7 @@ class Refused(Exception):
 
 
 class Busy(Exception):
-    """An answer that may well be another after a wait, which the server may have named."""
+    """A refusal that may pass after a wait. The server may have said how long to wait."""
 
     def __init__(self, status: int, wait_s: int) -> None:
         cause = "is limiting requests" if status == 429 else "is in trouble"
@@ -58,7 +58,7 @@ def is_allowed(url: str) -> bool:
 
 @contextmanager
 def get(url: str, headers: Mapping[str, str] = {}) -> Iterator[Any]:
-    """A successful response, not yet read. Each hop is checked before it is made."""
+    """Yield a successful response, not yet read. Each redirect is checked before it is taken."""
     for _ in range(MOST_HOPS):
         if not is_allowed(url):
             raise Refused(f"the hub points to {_origin(url)[1]!r}, which is not an allowed host")
@@ -93,8 +93,8 @@ def _send(url: str, extra: Mapping[str, str]) -> Any:
 
 
 def _never_connected(error: BaseException) -> bool:
-    """By the error's name, which httpx and httpx2 share. A reset in the TLS handshake has the same
-    name, but shows that somebody is there."""
+    """Go by the error's name, which httpx and httpx2 share. A reset in the TLS handshake has the
+    same name, but shows that a server is there."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ConnectionResetError | ssl.SSLEOFError):
         cause = cause.__cause__ or cause.__context__
@@ -102,8 +102,8 @@ def _never_connected(error: BaseException) -> bool:
 
 
 def _client() -> Any:
-    """It reads the proxy from the environment, and not every version knows `socks5h://` or GNOME's
-    `socks://`. With `socks5://` it leaves names to the proxy as well, so that serves for both."""
+    """The client reads its proxy from the environment, but not every version knows `socks5h://` or
+    GNOME's `socks://`. `socks5://` behaves the same, so it is given that instead."""
     given = _proxies()
     for name, url in given.items():
         os.environ[name] = re.sub("(?i)^socks(5h)?://", "socks5://", url)
@@ -125,7 +125,7 @@ def _proxies() -> dict[str, str]:
 
 
 def _origin(url: str) -> tuple[str, str, int | None]:
-    """As the client that will connect reads it: two parsers can disagree about a host."""
+    """Parse `url` with the client that will connect, as two parsers can disagree on a host."""
     parsed = _client().build_request("GET", url).url
     return parsed.scheme, parsed.host, parsed.port
 

@@ -136,7 +136,7 @@ def _fetch(source: Source, file: _File, target: Path, retries: Retries) -> None:
 
 def _append(url: str, saved: BinaryIO, file: _File) -> None:
     with hosts.get(url, {"Range": f"bytes={saved.tell()}-"} if saved.tell() else {}) as response:
-        if saved.tell() and response.status_code != 206:  # This server starts again.
+        if saved.tell() and response.status_code != 206:  # The server ignored the range.
             saved.truncate(saved.seek(0))
         with tqdm(
             desc=file.name,

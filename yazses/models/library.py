@@ -23,7 +23,7 @@ class ModelInfo(Struct, frozen=True):
     kind: Kind
     installed: bool
     megabytes: int
-    """On disk if it is installed, or else to download."""
+    """This is the size on disk if the model is installed, or else the size of the download."""
     in_catalogue: bool
 
 

@@ -18,7 +18,7 @@ LONGEST_WAIT_S = 600
 
 
 class Retries:
-    """The patience of one download. Whenever it gets further, the count of tries starts again."""
+    """The retries of one download. The count of tries starts again whenever it makes progress."""
 
     def __init__(self, first_pause_s: float) -> None:
         self._first_pause_s = first_pause_s

@@ -31,7 +31,7 @@ def folders() -> list[Path]:
 
 
 def partial(name: str) -> Path:
-    """Where the download for the folder `name` grows. It outlives the process, to be resumed."""
+    """Return the folder where `name` is downloaded. It is kept, so that a download can resume."""
     return paths.models_dir() / PARTIAL / name
 
 
@@ -69,7 +69,7 @@ def install(name: str, build: Callable[[Path], Path]) -> Path:
 
 
 def remove(folder: Path) -> None:
-    """In one step, so that no half of a model stays. Of a link, only the link goes."""
+    """Remove a model in one step, so that no half of it stays. A link's target is left alone."""
     with _scratch() as work:
         work.mkdir()
         with suppress(FileNotFoundError):  # A download may have finished while we waited.
@@ -77,7 +77,7 @@ def remove(folder: Path) -> None:
 
 
 def recorded(folder: Path) -> dict[str, str] | None:
-    """The SHA-256 of each file at its install. A folder from before records has none."""
+    """Return each file's SHA-256 from its install, or None if an older version installed it."""
     try:
         return msgspec.json.decode((folder / RECORD).read_bytes(), type=dict[str, str])
     except FileNotFoundError:
@@ -94,7 +94,7 @@ def changed(folder: Path, digests: Mapping[str, str]) -> list[str]:
 
 @contextmanager
 def _scratch() -> Iterator[Path]:
-    """A free path, for one process at a time. Whatever a killed one left there is cleared."""
+    """Lock the models folder, and yield an unused path. A killed process's files are cleared."""
     paths.models_dir().mkdir(parents=True, exist_ok=True)
     work = paths.models_dir() / ".incoming"
     lock = FileLock(work.with_name(".lock"))
@@ -137,7 +137,7 @@ def _drop_abandoned() -> None:
 def _seal(folder: Path) -> Path:
     digests = {file.name: _sha256(file) for file in sorted(folder.iterdir())}
     (folder / RECORD).write_bytes(msgspec.json.encode(digests))
-    for path in folder.iterdir():  # Or a power cut could leave the name without the bytes.
+    for path in folder.iterdir():  # Sync, or a power cut could leave empty files.
         with path.open("rb") as file:
             os.fsync(file.fileno())
     return folder

@@ -26,7 +26,7 @@ class Context(Struct, frozen=True):
     """If `language` is `auto` and the language is unclear, this one is used."""
     previous_text: str = ""
     likely_text: str = ""
-    """The commands that a short phrase may well be."""
+    """This text lists the commands that a short phrase is likely to be."""
     suggest_terms: Callable[[str], list[str]] = lambda _text: []
     """Given a text, it returns the user's terms that sound like some part of it."""
     draft: str = ""

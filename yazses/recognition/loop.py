@@ -36,7 +36,7 @@ class PhraseLoop:
         hear_seams: bool = True,
         on_loss: Callable[[], None] | None = None,
     ) -> None:
-        """With `on_loss`, a phrase that fails is retried, and it is called if words stay lost."""
+        """With `on_loss`, a failed phrase is retried, and `on_loss` is called if that fails too."""
         self._recording, self._transcript, self._engine = recording, transcript, engine
         self._revises_all, self._hears_seams = reviser is not None, hear_seams
         self._on_loss = on_loss

@@ -1,4 +1,4 @@
-"""Get what can be had of a phrase on which the engine has failed."""
+"""Recover as much text as possible from a phrase on which the engine has failed."""
 
 import logging
 
@@ -14,7 +14,7 @@ SHORTEST_TO_SPLIT = 2 * RATE
 
 
 def retry(engine: Engine, context: Context, speech: Speech) -> tuple[Result, bool]:
-    """Decode it with no context, and failing that in halves. Also say if the text is whole."""
+    """Decode with no context, and failing that in halves. Also return whether nothing was lost."""
     samples, voice = speech.samples, speech.voice
     try:
         return engine.open(Context(context.language)).finish(speech, Cancel()), True

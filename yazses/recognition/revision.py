@@ -22,7 +22,7 @@ class Revision:
         self._waiting: deque[tuple[int, Speech, Context]] = deque()
 
     def add(self, speech: Speech, context: Context) -> None:
-        """Take on the phrase that the transcript accepted last."""
+        """Queue the phrase that the transcript accepted last."""
         phrases = self._transcript.phrases
         self._waiting.append((len(phrases) - 1, speech, replace(context, draft=phrases[-1])))
 

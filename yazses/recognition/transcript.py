@@ -13,12 +13,12 @@ CONTEXT_CHARACTERS = 200
 class Transcript:
     def __init__(self, context: Context) -> None:
         self.context = context
-        """The next phrase's. A revision does not change it, as that phrase is already under way."""
+        """This is the next phrase's context. A revision comes too late to change it."""
         self.phrases: list[str] = []
         self.text = ""
         """The finished phrases, joined. A revision or the next seam may still change it."""
         self.preview = ""
-        """The same, followed by the latest draft."""
+        """This is `text`, followed by the latest draft."""
         self._across_seams: list[str] = []
 
     def show(self, draft: str) -> None:

@@ -12,9 +12,9 @@ from yazses.text.grammar import Grammar
 
 DEEPEST = 8
 LONGEST_COMMAND = 200
-"""In words. The patterns look no further, which keeps a long dictation cheap."""
+"""The patterns see only this many words of a command, which keeps a long dictation cheap."""
 _LONG_WORD = re.compile(r"(?<!\S)(\S{100})\S+(\S{100})")
-"""Patterns see only its ends: their time can grow with the square of a word's length."""
+"""Patterns see only a long word's ends, as their time can grow with its length squared."""
 _OPERATOR = re.compile(r"[;&|()]+|\$")
 _SUBSTITUTION = re.compile(r"`([^`]*)`|\$\(([^()]*)\)")
 
@@ -22,7 +22,7 @@ _SUBSTITUTION = re.compile(r"`([^`]*)`|\$\(([^()]*)\)")
 def is_destructive(line: str, grammar: Grammar, depth: int = 0) -> bool:
     if depth > DEEPEST:
         return True
-    line = re.sub(r"(?<=\w)[.!?]+\s*$", "", line.strip())  # The engine's full stop.
+    line = re.sub(r"(?<=\w)[.!?]+\s*$", "", line.strip())  # Drop the engine's full stop.
     if not re.match(r"[A-Z][a-z']*[ ,]", line):  # In prose, backticks are only quotation marks.
         inner = (one or other for one, other in _SUBSTITUTION.findall(line))
         if any(is_destructive(each, grammar, depth + 1) for each in inner):
@@ -56,5 +56,5 @@ def _split(line: str) -> list[str]:
 
     try:
         return words(line)
-    except ValueError:  # An apostrophe, or a quotation left open.
+    except ValueError:  # The line has an apostrophe, or a quotation that is left open.
         return words(re.sub(r"['\"\\]", "", line))

@@ -22,7 +22,7 @@ def identifier(case: str, text: str) -> str:
 
 
 def spelled(text: str, grammar: Grammar) -> str:
-    """Empty unless every word is a letter, a number or a symbol: "spell check it" is prose."""
+    """Return "" unless every word is a letter, number or symbol, as "spell check it" is prose."""
     names = grammar.tables["symbols"] | grammar.tables["letters"]
     if re.fullmatch(r"[A-Z0-9]+\.?", text):  # The engine ran the letters together.
         text = " ".join(text)

@@ -1,4 +1,4 @@
-"""The phrases in force, and the one that a dictation is, if any. Nothing here is fuzzy."""
+"""The patterns of the voice commands, and finding the one that a dictation matches exactly."""
 
 import re
 from collections import defaultdict
@@ -12,28 +12,8 @@ from yazses.text.words import WORD, Words, longest, plain, with_digits
 
 MOST_REPEATS = 50
 LONGEST_COMMAND = 24
-"""In words. Anything longer is prose, or starts with a phrase like "literal"."""
+"""A dictation of more words than this is prose, unless it starts with a word like "literal"."""
 _AFTER_PATTERN = re.compile(r"[,:;.!]*\s+")
-
-
-class Meaning(Struct, frozen=True):
-    """A phrase's right-hand side."""
-
-    verb: str
-    text: str = ""
-    strokes: tuple[Stroke, ...] = ()
-
-
-class Pattern(Struct, frozen=True):
-    sides: tuple[str, str]
-    meaning: Meaning
-    before: Words
-    slot: str = ""
-    after: Words = ()
-
-    @property
-    def written(self) -> str:
-        return " -> ".join(self.sides)
 
 
 class Command(Struct, frozen=True):
@@ -43,6 +23,18 @@ class Command(Struct, frozen=True):
     count: int = 1
 
 
+class Pattern(Struct, frozen=True):
+    sides: tuple[str, str]
+    meaning: Command
+    before: Words
+    slot: str = ""
+    after: Words = ()
+
+    @property
+    def written(self) -> str:
+        return " -> ".join(self.sides)
+
+
 class Grammar:
     """`grammar_file.read_into` fills it."""
 
@@ -50,13 +42,13 @@ class Grammar:
         self.languages = languages
         self.whole: dict[Words, Pattern] = {}
         self.slotted: defaultdict[str, dict[tuple[Words, Words], Pattern]] = defaultdict(dict)
-        """By first word."""
+        """The key is the pattern's first word."""
         self.tables: defaultdict[str, dict[Words, str]] = defaultdict(dict)
         self.patterns: defaultdict[str, dict[str, re.Pattern[str]]] = defaultdict(dict)
         self.likely = ""
 
     def phrases(self) -> list[Pattern]:
-        slotted = [phrase for group in self.slotted.values() for phrase in group.values()]
+        slotted = [pattern for group in self.slotted.values() for pattern in group.values()]
         return [*slotted, *self.whole.values()]
 
     def normal(self, text: str) -> Words:
@@ -66,35 +58,34 @@ class Grammar:
         words = plain(dictation)
         if brief := len(words) <= LONGEST_COMMAND:
             words = with_digits(words, self.languages)
-        if phrase := self.whole.get(words):
-            return Command(phrase.meaning.verb, phrase.meaning.text, phrase.meaning.strokes)
-        for phrase in self.slotted.get(words[0], {}).values() if words else ():
-            fits = (brief or phrase.slot == "words") and words[
-                : len(phrase.before)
-            ] == phrase.before
-            if fits and (command := self._fill(phrase, words, dictation)):
+        if pattern := self.whole.get(words):
+            return pattern.meaning
+        for pattern in self.slotted.get(words[0], {}).values() if words else ():
+            starts_so = words[: len(pattern.before)] == pattern.before
+            fits = starts_so and (brief or pattern.slot == "words")
+            if fits and (command := self._fill(pattern, words, dictation)):
                 return command
         return None
 
     def may_lead(self, start: str) -> bool:
-        """Whether a long dictation that starts so could turn out to be a command."""
+        """Whether a long dictation with this start could turn out to be a command."""
         return any(first in self.slotted for first in plain(start)[:1])
 
-    def _fill(self, phrase: Pattern, words: Words, dictation: str) -> Command | None:
-        verb, end = phrase.meaning.verb, len(words) - len(phrase.after)
-        inside = words[len(phrase.before) : end]
-        if words[end:] != phrase.after:
+    def _fill(self, pattern: Pattern, words: Words, dictation: str) -> Command | None:
+        verb, end = pattern.meaning.verb, len(words) - len(pattern.after)
+        inside = words[len(pattern.before) : end]
+        if words[end:] != pattern.after:
             return None
-        if phrase.slot == "keys":
+        if pattern.slot == "keys":
             return Command(verb, strokes=strokes) if (strokes := self._strokes(inside)) else None
-        if phrase.slot == "count":
+        if pattern.slot == "count":
             return Command(verb, count=count) if (count := _count(inside)) else None
-        *_, last = islice(WORD.finditer(dictation), len(phrase.before))
+        *_, last = islice(WORD.finditer(dictation), len(pattern.before))
         gap = _AFTER_PATTERN.match(dictation, last.end())
         return Command(verb, dictation[gap.end() :]) if gap and gap.end() < len(dictation) else None
 
     def _strokes(self, words: Words) -> tuple[Stroke, ...]:
-        """Modifiers, then a key, with a count before or after them: German puts it first."""
+        """Parse modifiers and a key, with a count after them or, as in German, before them."""
         for at in range(1, len(words)):
             for chord, repeat in ((words[:at], words[at:]), (words[at:], words[:at])):
                 if (times := self._times(repeat)) and (stroke := self._stroke(chord)):

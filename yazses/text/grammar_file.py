@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.characters import typable
-from yazses.text.grammar import MOST_REPEATS, Grammar, Meaning, Pattern
+from yazses.text.grammar import MOST_REPEATS, Command, Grammar, Pattern
 from yazses.text.sendto import TARGETS
 from yazses.text.words import plain
 
@@ -17,7 +17,7 @@ VERBS = {
     "press": ("keys",),
     "delete_words": ("", "count"),
 }
-"""Each with the slots that its phrase may have."""
+"""This maps each verb to the slots that its pattern may have."""
 
 TABLES: dict[str, Collection[str] | None] = {
     "modifiers": MODIFIERS,
@@ -25,18 +25,18 @@ TABLES: dict[str, Collection[str] | None] = {
     "repeats": ("count", *map(str, range(1, MOST_REPEATS + 1))),
     **dict.fromkeys(("letters", "symbols", "punctuation", "programs", "fillers", "gui")),
 }
-"""Each with the values that it allows, where that is not any text."""
+"""This maps each table to the values that it allows, or to None if it allows any text."""
 
 PATTERNS = ("wrappers", "destructive")
 SECTIONS = ("phrases", "likely", *TABLES, *PATTERNS)
 OFF = "off"
 _SLOTTED = re.compile(r"([^{}]*)(?:\{(\w+)\}([^{}]*))?")
 _once_a_line = lru_cache(maxsize=1)
-"""A line's wordings share its right side. A copy for each would let a small file fill memory."""
+"""A line's wordings share one right side, as a copy for each could fill the memory."""
 
 
 def read_into(grammar: Grammar, text: str) -> list[tuple[int, str]]:
-    """Add every good line, over what is there. Return the numbers and faults of the others."""
+    """Add each good line, replacing earlier entries. Return the bad lines' numbers and faults."""
     problems = []
     section = "phrases"
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
@@ -68,7 +68,7 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
             if not plain(said):
                 raise ValueError("there are no words before `->`")
             if section == "phrases":
-                _add_phrase(grammar, said, right)
+                _add_command(grammar, said, right)
             else:
                 _add_entry(grammar, section, said, right or said)
 
@@ -90,7 +90,7 @@ def _add_entry(grammar: Grammar, section: str, said: str, value: str) -> None:
         table[key] = _unquoted(value)
 
 
-def _add_phrase(grammar: Grammar, said: str, right: str) -> None:
+def _add_command(grammar: Grammar, said: str, right: str) -> None:
     if not (parts := _SLOTTED.fullmatch(said)):
         raise ValueError("a phrase may have one slot: {keys}, {count} or {words}")
     before, slot = grammar.normal(parts[1]), (parts[2] or "").lower()
@@ -98,35 +98,32 @@ def _add_phrase(grammar: Grammar, said: str, right: str) -> None:
     if not before or (slot == "words" and after):
         raise ValueError("a phrase starts with a word, and {words} comes last")
     if _is_off(right):
-        if not (
-            grammar.slotted[before[0]].pop((before, after), None)
-            if slot
-            else grammar.whole.pop(before, None)
-        ):
+        slotted, whole = grammar.slotted, grammar.whole
+        if not (slotted[before[0]].pop((before, after), None) if slot else whole.pop(before, None)):
             raise ValueError("there is no such phrase to turn off; `yazses commands` lists them")
         return
     meaning = _meaning(right)
     if slot not in (slots := VERBS.get(meaning.verb, ("",))):
         raise ValueError(f"{meaning.verb} takes {f'{{{slots[-1]}}}' if slots[-1] else 'no slot'}")
-    phrase = Pattern((said, right), meaning, before, slot, after)
+    pattern = Pattern((said, right), meaning, before, slot, after)
     if slot:
-        grammar.slotted[before[0]][before, after] = phrase
+        grammar.slotted[before[0]][before, after] = pattern
     else:
-        grammar.whole[before] = phrase
+        grammar.whole[before] = pattern
 
 
 @_once_a_line
-def _meaning(written: str) -> Meaning:
+def _meaning(written: str) -> Command:
     kind, colon, value = (part.strip() for part in written.partition(":"))
     match kind.lower(), value:
         case verb, _ if not colon and verb in VERBS:
-            return Meaning(verb)
+            return Command(verb)
         case "text", _ if value:
-            return Meaning("literal_text", _unquoted(value))
+            return Command("literal_text", _unquoted(value))
         case "keys", _ if value:
-            return Meaning("press_keys", strokes=tuple(map(_stroke, value.lower().split())))
+            return Command("press_keys", strokes=tuple(map(_stroke, value.lower().split())))
         case "send", _:
-            return Meaning("send", _one_of(value.lower(), TARGETS, "target"))
+            return Command("send", _one_of(value.lower(), TARGETS, "target"))
     raise ValueError(f"expected `text: …`, `keys: …`, `off`, or one of {', '.join(VERBS)}")
 
 

@@ -19,9 +19,9 @@ from yazses.text.words import WORD, plain
 HELD_FOR_S = 15
 ENTER = Stroke("enter")
 _OPENING = re.compile(r".{80,}[.!?](?= .{40})")
-"""Longer than any fixed command, and clear of any closing phrase. No replacement spans its end."""
+"""An opening is longer than any command, and ends at a sentence so as to split no replacement."""
 _ANY_OPENING = re.compile(r".{80,}(?:[.!?]|[a-z,](?= [a-z]))(?= .{40})")
-"""With no replacements, it may end in mid-sentence."""
+"""With no replacements, an opening may end in mid-sentence. Neither reaches a closing phrase."""
 
 
 class Mode(Enum):
@@ -88,7 +88,7 @@ class Interpreter:
         return self._prose(dictation, at)
 
     def begin(self, so_far: str, at: Situation) -> tuple[str, list[Action]]:
-        """Type the start of a dictation, if no ending can change it. Returns that start."""
+        """Return the start of a dictation that no ending can change, and the actions to type it."""
         rules = at.rules
         opening = (_OPENING if rules.vocabulary.replacements else _ANY_OPENING).match(so_far)
         reshaped = rules.spoken_punctuation or rules.drop_fillers
@@ -98,7 +98,7 @@ class Interpreter:
         return opening[0], self.inject(rules.vocabulary.corrected(opening[0]), at)
 
     def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
-        """With what `begin` typed, `rest` makes one dictation, whatever the user did between."""
+        """Type the `rest` of what `begin` started. Both parts count as one dictation."""
         self.screen.enter(at.target)
         typed = at.rules.vocabulary.corrected(opening)
         actions = self._prose(rest.strip(), at, after=typed)
@@ -107,7 +107,7 @@ class Interpreter:
         return actions
 
     def inject(self, text: str, at: Situation) -> list[Action]:
-        """Text with no grammar and no Enter. It still counts towards a destructive line."""
+        """Type text with no grammar and no Enter. It still counts towards a destructive line."""
         self.waiting = None
         self.screen.enter(at.target)
         return self._text(text)
@@ -119,7 +119,7 @@ class Interpreter:
     def _obey(
         self, command: Command, waiting: Waiting | None, at: Situation
     ) -> list[Action] | None:
-        """None where the words turn out to be no command here."""
+        """Return the command's actions, or None if its words are no command in this situation."""
         match command.verb:
             case "press" | "press_keys":
                 return self._press(command.strokes, at)
@@ -159,7 +159,7 @@ class Interpreter:
         return self._text(self.dictated, after=after) + self._press([ENTER] if submit else [], at)
 
     def _text(self, text: str, *, own_word: bool = False, after: str = "") -> list[Action]:
-        """`after` is what the text continues, should we have lost sight of the cursor."""
+        """`after` is the text that this continues, in case we have lost track of the cursor."""
         if not (text := typable(text)):
             return []
         text = separator(self.screen.text or after, "x" if own_word else text) + text

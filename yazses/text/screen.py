@@ -1,4 +1,4 @@
-"""What we believe is on the screen. Erasing needs to be sure of it; the guard on Enter, wary."""
+"""What we believe is on the screen. Erasing uses what is certain, and the Enter guard all of it."""
 
 import regex
 
@@ -16,7 +16,8 @@ class Screen:
         self._pieces: list[str] = []
         """Dictations that are certainly just before the cursor."""
         self._unsent: dict[Target | None, list[str]] = {}
-        """By window, earlier stretches of our text that may still be on its line."""
+        """For each window, these are earlier stretches of our text that may still be on its
+        line."""
         self._before: list[str] = []
 
     @property

@@ -1,7 +1,7 @@
 """The user's own words: terms to listen for, and replacements.
 
 A prompt holds a few dozen terms and slows every decode, while a repository has thousands. So the
-engine reads first, and is then reminded only of the terms that sound like something it read.
+engine decodes first, and is then reminded only of the terms that sound like something in its text.
 """
 
 import re
@@ -13,10 +13,10 @@ from yazses.characters import typable
 
 MOST_SUGGESTED = 8
 LONGEST_RUN = 4
-"""Words that one term may have been heard as."""
+"""One term may have been heard as up to this many words."""
 LONGEST_TERM = 80
 TERMS_AT_ONCE = 2000
-"""Each is compared with hundreds of runs, so all at once could take a gigabyte."""
+"""Each term is compared with hundreds of runs, so all at once could take a gigabyte."""
 
 _SOUNDS = [
     (re.compile(spelling), sound)
@@ -68,16 +68,14 @@ class Vocabulary:
         return self.replaced(text)
 
     def replaced(self, text: str) -> str:
-        """Whole words only, the longest match first, and never what a replacement put there."""
+        """Replace whole words, the longest match first. A replacement is never replaced again."""
         words = list(_WORD.finditer(text)) if self.replacements else []
         parts, done = [], 0
         for at, first in enumerate(words):
             for last in reversed(words[at : at + self._longest_replaced]):
                 said = text[first.start() : last.end()]
-                written = (
-                    None if re.search(r"[.!?] ", said) else self.replacements.get(_spaced(said))
-                )
-                if written is not None and first.start() >= done:
+                written = self.replacements.get(_spaced(said))
+                if written is not None and first.start() >= done and not re.search("[.!?] ", said):
                     parts += [text[done : first.start()], written]
                     done = last.end()
         return "".join([*parts, text[done:]])
@@ -112,5 +110,5 @@ def _sound(text: str) -> str:
 
 
 def _near_enough(sound: str) -> float:
-    """Out of 100. Short terms resemble too many ordinary words to be given any slack."""
+    """Return the score, out of 100, that a match needs. Short terms resemble too many words."""
     return 90 if len(sound) <= 3 else 80 if len(sound) <= 5 else 74

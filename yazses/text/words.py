@@ -37,7 +37,7 @@ def longest(table: Mapping[Words, T], words: Sequence[str]) -> tuple[T, int] | N
 
 
 def scan(table: Mapping[Words, str], written: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Each written word, or in place of some the table's entry; and whether it is an entry."""
+    """Yield each word, or the table's entry in place of some words, and whether it is an entry."""
     words = [each.lower().rstrip(".,!?:;") for each in written]
     at = 0
     while at < len(written):

@@ -1,1 +1,1 @@
-"""What `yazses doctor` tries and advises, and what `yazses report` may tell."""
+"""The checks that `yazses doctor` runs, and the report that `yazses report` prints."""

@@ -1,4 +1,4 @@
-"""Try every part in turn. One that fails, however it fails, does not stop the others."""
+"""Try every part in turn. A failure of any kind in one part does not stop the others."""
 
 import contextlib
 import os

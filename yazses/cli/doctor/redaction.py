@@ -14,11 +14,11 @@ _FRAME = re.compile(r'[ |]+File ".*?([\w.]+)", (line \d+, in [\w<>]+)$')
 _EXCEPTION = re.compile(r"[ |]*([\w.]+(?:Error|Exception|Group))\b")
 _QUOTED = re.compile(r"""(?<![a-z]{2})['"].*['"]""")
 _PATH = re.compile(r"(?<![\w.])(?:~\w*|\.\.?)?/(?!dev/)\S.*?(?=[:,;)]\s|\.\s+[A-Z`]|\.?$)")
-"""To the end of its clause, as a file's name may have spaces in it."""
+"""A path is taken to run to the end of its clause, as a file's name may contain spaces."""
 
 
 def safe_log(lines: Iterable[str]) -> Iterator[str]:
-    """Only what is known to be harmless: heard words are at DEBUG, or quoted by an exception."""
+    """Keep only what is known to be harmless. DEBUG lines and exceptions may hold heard words."""
     level = "DEBUG"  # A rotated file may begin in the middle of a record.
     for line in lines:
         if record := _RECORD.match(line):

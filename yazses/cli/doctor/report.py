@@ -40,7 +40,7 @@ def _system() -> Iterator[str]:
 
 
 def _settings() -> Iterator[str]:
-    """Free text may name a person, a project or a host, so only its presence is told."""
+    """Free text may name a person, a project or a host, so the report says only that it is set."""
     settings, _ = read_settings()
     for section in msgspec.structs.fields(settings):
         values = getattr(settings, section.name)

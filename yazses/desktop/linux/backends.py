@@ -17,8 +17,7 @@ from yazses.desktop.linux.portal.keyboard import PortalKeyboard
 from yazses.desktop.linux.surroundings import Surroundings
 from yazses.desktop.linux.tmux import TmuxKeyboard
 from yazses.desktop.linux.wayland.keyboard import WlrootsKeyboard
-from yazses.desktop.linux.x11.keyboard import X11Keyboard
-from yazses.desktop.linux.x11.watcher import X11Watcher
+from yazses.desktop.linux.x11.keyboard import X11Keyboard, X11Watcher
 from yazses.desktop.watcher import UserKeys, Watcher
 from yazses.faults import Fault, YazsesError
 from yazses.wire import SESSION_VARIABLES
@@ -31,7 +30,7 @@ DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY")
 
 
 def typing_backends(settings: Settings) -> list[str]:
-    """Those worth a try, the best first."""
+    """Return the back ends that are worth trying, the best first."""
     injection = settings.injection
     if injection.backend not in ("auto", "clipboard"):
         return [injection.backend]
@@ -133,7 +132,7 @@ def _first_working(job: str, names: Sequence[str], opening: Callable[[str], T]) 
         except Paused:
             raise
         except YazsesError as error:
-            # The user's no is not a reason to try another way in.
+            # If the user has declined, no other back end is tried.
             if error.fault in (Fault.PERMISSION_DECLINED, Fault.NO_DISPLAY):
                 raise
             failures.append(error)

@@ -12,7 +12,7 @@ from yazses import paths
 
 TIMEOUT_S = 2
 FAILURES = (OSError, ValueError, RuntimeError, DBusErrorResponse)
-"""What jeepney raises when there is no bus, or no answer."""
+"""jeepney raises these when there is no bus, or no answer."""
 
 NOTIFICATIONS = DBusAddress(
     "/org/freedesktop/Notifications",
@@ -30,7 +30,7 @@ def address() -> str:
 
 
 def notify(title: str, body: str) -> bool:
-    """Whether it was shown. Servers read markup in the body, so that is escaped."""
+    """Return whether it was shown. Servers read markup in the body, so that is escaped."""
     hints = {"transient": ("b", True)}
     arguments = ("YazSes", 0, "audio-input-microphone", title, html.escape(body, quote=False))
     call = new_method_call(NOTIFICATIONS, "Notify", "susssasa{sv}i", (*arguments, [], hints, -1))
@@ -38,7 +38,7 @@ def notify(title: str, body: str) -> bool:
 
 
 def session_environment() -> dict[str, str]:
-    """What the desktop told the user's systemd when it came up; empty without one."""
+    """Return the variables that the desktop gave to the user's systemd, if one is running."""
     if (reply := _ask(Properties(SYSTEMD).get("Environment"))) is None:
         return {}
     [(_signature, assignments)] = reply

@@ -13,7 +13,7 @@ from typing import Protocol
 
 TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain")
 SECRET = {"x-kde-passwordManagerHint": b"secret"}
-"""Asks clipboard managers to keep no history of it."""
+"""This type asks clipboard managers to keep the text out of their history."""
 
 READ_TIMEOUT_S = 2.0
 QUIET_S = 0.1
@@ -21,7 +21,7 @@ QUIET_S = 0.1
 LONGEST_BUSTLE_S = 1.0
 
 Contents = dict[str, bytes]
-"""By MIME type."""
+"""The keys are MIME types."""
 
 
 class Selection(Enum):
@@ -62,7 +62,7 @@ class Loan:
         self._wait_for_quiet()
 
     def give_back_once_fetched(self, patience_s: float) -> bool:
-        """Whether that was in time. A window that is merely slow must still find the text."""
+        """Return whether the text was fetched in time. If not, it stays for a slow window."""
         waiter = threading.Thread(target=self._await_fetch, name="clipboard", daemon=True)
         waiter.start()
         waiter.join(patience_s)
@@ -79,7 +79,7 @@ class Loan:
             self.give_back()
 
     def _hand_over(self) -> dict[Selection, Contents]:
-        """What is still owed. What the user has copied since then stays."""
+        """Return the contents to restore, except where the user has copied something since."""
         with self._lock:
             before, self._before = self._before, {}
         self._fetched.set()  # Ends the thread that waits for it.

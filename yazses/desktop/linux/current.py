@@ -8,7 +8,7 @@ SOCKETS = {"HYPRLAND_INSTANCE_SIGNATURE": "hyprland", "NIRI_SOCKET": "niri", "SW
 
 
 def desktop() -> str:
-    """One of `KNOWN`, or nothing."""
+    """Return one of `KNOWN`, or an empty string for any other desktop."""
     names = os.environ.get("XDG_CURRENT_DESKTOP", "").lower().split(":")
     names += [name for variable, name in SOCKETS.items() if os.environ.get(variable)]
     return next((name for name in names if name in KNOWN), "")

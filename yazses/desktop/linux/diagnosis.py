@@ -22,7 +22,7 @@ def hotkey(settings: Settings, lacking: set[Fault]) -> Finding:
     def attempt(name: str) -> Finding:
         if name == "portal":
             return _portal_hotkey(lacking)
-        backends.open_hotkey_backend(settings, _ignore, name).close()
+        backends.open_hotkey_backend(settings, lambda _: None, name).close()
         return Finding("ok", f"{name} sees {settings.hotkey.key}.")
 
     if settings.hotkey.backend == "none":
@@ -38,7 +38,7 @@ def typing(settings: Settings, lacking: set[Fault]) -> Finding:
             if lacking & {Fault.NO_TYPING_BACKEND, Fault.PERMISSION_DECLINED}:
                 return Finding("fail", NO_PERMISSION, fixes.ALLOW)
             return Finding("warn", f"portal. {BLIND_TO_FOCUS}")
-        opened = backends.open_typing_backend(settings, _ignore, UserKeys(), name)
+        opened = backends.open_typing_backend(settings, lambda _: None, UserKeys(), name)
         with contextlib.closing(opened) as keyboard:
             keyboard.focus()
         if not keyboard.sees_focus:
@@ -78,7 +78,3 @@ def _portal_hotkey(lacking: set[Fault]) -> Finding:
     if Fault.PERMISSION_DECLINED in lacking:
         return Finding("fail", NO_PERMISSION, fixes.ALLOW)
     return Finding("warn", f"portal. {BLIND_TO_KEYS}")
-
-
-def _ignore(_: object) -> None:
-    pass

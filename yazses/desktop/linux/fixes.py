@@ -27,8 +27,8 @@ INSTALLERS = {
     "suse": "sudo zypper install",
 }
 FAMILIES = {"opensuse": "suse", "sles": "suse", "ubuntu": "debian", "rhel": "fedora"}
-"""Other ids in os-release, up to any hyphen: Tumbleweed's is `opensuse-tumbleweed`."""
-PACKAGES = {  # Where a distribution's name for it is another
+"""These are other ids in os-release, up to any hyphen, as in `opensuse-tumbleweed`."""
+PACKAGES = {  # These packages have other names on some distributions.
     "portaudio": {"debian": "libportaudio2", "suse": "libportaudio2"},
     "libpulse": {"debian": "libpulse0", "suse": "libpulse0", "fedora": "pulseaudio-libs"},
 }

@@ -23,7 +23,7 @@ async def show_in_tray(status: Callable[[], Status], changed: Changed) -> None:
         try:
             async with await open_dbus_connection(bus.address()) as connection:
                 await _serve(connection, status, changed)
-        except Exception as error:  # No icon is no reason to stop dictation.
+        except Exception as error:  # Dictation must go on even if the icon fails.
             log.debug("no tray: %r", error)
         await anyio.sleep(RETRY_S)
 

@@ -1,24 +1,31 @@
-"""One daemon for each runtime folder, even if that folder is deleted while it runs."""
+"""Allow one daemon for each runtime folder, and find that daemon by the lock that it holds.
 
+The kernel frees a lock however its holder ends. A lock also outlives its file's name, so a daemon
+is found even after its folder has been deleted.
+"""
+
+import contextlib
 import fcntl
 import os
+import struct
 from pathlib import Path
 
 from yazses import paths
-from yazses.desktop.linux import lock
 from yazses.faults import Fault, YazsesError
 
+FILE_NAME = "daemon.lock"
+_FLOCK = struct.Struct("hhqqi4x")
 REPAIR_EVERY_S = 1.0
-"""How often the daemon looks whether its lock and its socket are still in their folder."""
+"""The daemon checks this often that its lock and its socket are still in their folder."""
 
 
 class Claim:
-    """Being the one daemon. It lasts for the rest of this process's life."""
+    """The lock that makes this process the one daemon. It is held until the process ends."""
 
     def __init__(self) -> None:
         self.socket_file = paths.socket_file()
-        self._file = self.socket_file.with_name(lock.FILE_NAME)
-        if lock.holders_of_deleted(self._file.parent):
+        self._file = self.socket_file.with_name(FILE_NAME)
+        if holders_of_deleted(self._file.parent):
             raise YazsesError(Fault.ALREADY_RUNNING)
         self._descriptor = self._lock()
 
@@ -40,13 +47,13 @@ class Claim:
 
 
 def running_pid() -> int | None:
-    """Never call this in the daemon: it would unlock."""
+    """Never call this in the daemon: closing the lock file there would release its lock."""
     return next(iter(running_pids()), None)
 
 
 def running_pids() -> list[int]:
     """There can be several only if an older version lost its lock file and was started again."""
-    return lock.holders(paths.runtime_dir())
+    return holders(paths.runtime_dir())
 
 
 def is_at(path: Path, file: os.stat_result) -> bool:

@@ -7,7 +7,7 @@ import struct
 import time
 from pathlib import Path
 
-from yazses.desktop.linux import instance, lock
+from yazses.desktop.linux import instance
 
 REPAIR_PATIENCE_S = 5 * instance.REPAIR_EVERY_S
 RETRY_S = 0.05
@@ -28,13 +28,13 @@ def new_socket() -> socket.socket:
 
 
 def connect(connection: socket.socket, path: Path) -> None:
-    """A daemon that runs without a socket is starting, or is about to make it again."""
+    """Retry while a daemon runs without a socket: it is starting, or will soon make it again."""
     deadline = time.monotonic() + REPAIR_PATIENCE_S
     while True:
         try:
             return connection.connect(str(path))
         except (FileNotFoundError, ConnectionRefusedError):
-            if time.monotonic() > deadline or not lock.holders(path.parent):
+            if time.monotonic() > deadline or not instance.holders(path.parent):
                 raise
         time.sleep(RETRY_S)
 
@@ -50,6 +50,6 @@ def own_uid() -> int:
 
 
 def watch_for_hang_up(connection: socket.socket) -> "select.epoll":
-    """It becomes readable when the peer is gone, but not when the peer only stops writing."""
+    """The watch becomes readable when the peer is gone, but not when it only stops writing."""
     (watch := select.epoll()).register(connection, select.EPOLLHUP)
     return watch

@@ -19,12 +19,12 @@ WRITING_KEYS = (
     *range(ecodes.KEY_BACKSLASH, ecodes.KEY_SLASH + 1),
     *(ecodes.KEY_SPACE, ecodes.KEY_102ND, ecodes.KEY_RO, ecodes.KEY_YEN),
 )
-DEAD_KEYS = {  # By keysym: the accent that it adds, and what it gives before a space
+DEAD_KEYS = {  # Each keysym gives the accent that it adds, and what it types before a space.
     0xFE50: ("\u0300", "`"), 0xFE51: ("\u0301", ""), 0xFE52: ("\u0302", "^"),
     0xFE53: ("\u0303", "~"), 0xFE57: ("\u0308", ""), 0xFE5A: ("\u030c", ""), 0xFE5B: ("\u0327", ""),
 }  # fmt: skip
 COMPOSED = "àèìòùáéíóúýâêîôûãñõäëïöüÿçčěňřšž"
-"""Those on which every toolkit's compose table agrees."""
+"""Every toolkit's compose table agrees on how dead keys make these letters."""
 MOVABLE = ("escape", "backspace", "control", "alt", "super")
 """Options such as `caps:swapescape` put these on other keys."""
 
@@ -37,12 +37,12 @@ class Press(Struct, frozen=True):
 
 
 Layout = dict[str, tuple[Press, ...]]
-"""By character: one press, or a dead key and another. By name: a key that has been moved."""
+"""This maps a character to the presses that make it, and a moved key's name to its press."""
 
 
 @functools.lru_cache(maxsize=4)
 def layouts(source: bytes | str, caps_lock: bool) -> list[Layout]:
-    """All that the user can switch between. `source` is as for `Keymap`."""
+    """Return every layout that the user can switch to. `source` is the same as for `Keymap`."""
     with contextlib.closing(Keymap(source)) as keymap:
         return [
             _layout(_presses(keymap, index, caps_lock)) | _moved(keymap, index)
@@ -51,7 +51,7 @@ def layouts(source: bytes | str, caps_lock: bool) -> list[Layout]:
 
 
 def chords(stroke: Stroke, layouts: list[Layout]) -> list[list[int]]:
-    """Key codes to press together. None, unless they make the stroke on every layout."""
+    """Return the groups of keys to press, or none if they would differ between the layouts."""
 
     def code_of(name: str) -> int:
         return layouts[0][name][0].code if name in layouts[0] else keycode(name)
@@ -76,7 +76,7 @@ def _moved(keymap: Keymap, index: int) -> Layout:
 
 
 def _presses(keymap: Keymap, index: int, caps_lock: bool) -> list[Press]:
-    """The simplest come first."""
+    """Return every press that writes something, those with the fewest modifiers first."""
     plain = keymap.keysyms((ecodes.KEY_RIGHTALT, *KEYBOARD_KEYS), index, (), caps_lock)
     levels: list[tuple[int, ...]] = [(), (ecodes.KEY_LEFTSHIFT,)]
     if alt_gr := next((code for code, keysym in plain.items() if keysym == ALT_GR), None):

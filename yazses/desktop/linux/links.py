@@ -30,7 +30,7 @@ def open_link(url: str) -> None:
 
 
 def _out_of_the_service() -> list[str]:
-    """An application that our unit started would inherit its hardening, and end with it."""
+    """Launch outside our unit, or the application would inherit its limits and end with it."""
     runner, groups = programs.find("systemd-run"), Path("/proc/self/cgroup")
     if not runner or not groups.exists() or "/yazses.service" not in groups.read_text():
         return []

@@ -15,13 +15,12 @@ _FLOCK = struct.Struct("hhqqi4x")
 
 
 def holders(folder: Path) -> list[int]:
-    """The ids of this user's daemons in `folder`. Never call this in one: it would unlock."""
-    found = [*holders_of_deleted(folder), *_holder(folder)]
-    return list(dict.fromkeys(found))
+    """Return the pids of this user's daemons in `folder`. In a daemon, this would unlock it."""
+    return list(dict.fromkeys([*holders_of_deleted(folder), *_holder(folder)]))
 
 
 def holders_of_deleted(folder: Path) -> list[int]:
-    """Those whose lock file has been deleted. Linux still shows the name that it had."""
+    """Return the daemons whose lock file was deleted. Linux still shows the name that it had."""
     name = f"{os.path.realpath(folder / FILE_NAME)} (deleted)"
     return [pid for pid in _writers() if _is_ours(pid) and name in _open_files(pid)]
 

@@ -1,4 +1,4 @@
-"""Keep glibc from hoarding what the models have freed, and Python from sifting what stays."""
+"""Make glibc return the memory that the models free, and keep garbage collection short."""
 
 import ctypes
 import gc
@@ -8,13 +8,13 @@ M_ARENA_MAX = -8
 
 
 def share_one_heap() -> None:
-    """Call before threads start. Each would get a heap of its own, and leave it full of scratch."""
+    """Call this before threads start, or each gets its own heap and leaves freed memory in it."""
     if tune := getattr(ctypes.CDLL(None), "mallopt", None):
         tune(M_ARENA_MAX, 1)
 
 
 def settle() -> None:
-    """Call once all is loaded. A full collection would otherwise visit it all, at any moment."""
+    """Call this once the models are loaded, so that later collections skip their objects."""
     return_free_memory()
     gc.freeze()
 

@@ -1,4 +1,4 @@
-"""Paste what a keyboard cannot type. It is settled before a stroke is sent, so none goes twice."""
+"""Paste what a keyboard cannot type. The choice is made before sending, so nothing goes twice."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ from yazses.faults import Fault, YazsesError
 PASTE = Stroke("insert", ("shift",))
 PASTE_PATIENCE_S = 3.0
 OPEN, CLOSE = "\x1b[200~", "\x1b[201~"
-"""A paste between these would end the bracket early, and a line break after it would submit."""
+"""These bracket a paste. A real paste inside would close it early, and a line break submit."""
 
 Typable = Callable[[Sequence[Stroke]], list[bool]]
 

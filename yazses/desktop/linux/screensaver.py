@@ -14,7 +14,7 @@ SERVICES = (
         "/org/freedesktop/ScreenSaver", "org.freedesktop.ScreenSaver", "org.freedesktop.ScreenSaver"
     ),
 )
-"""The names of GNOME Shell itself, of its proxy, and of KDE's locker."""
+"""These are the services of GNOME Shell itself, of its proxy, and of KDE's locker."""
 
 
 class ScreenSaver:
@@ -22,7 +22,7 @@ class ScreenSaver:
         self._bus: DBusConnection | None = None
 
     def is_active(self) -> bool:
-        """False where nobody answers: most desktops have no such service."""
+        """Return False if no service answers, as most desktops have none."""
         try:
             self._bus = connection = self._bus or open_dbus_connection(bus.address())
             return any(_is_active(connection, service) for service in SERVICES)

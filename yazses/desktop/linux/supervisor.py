@@ -1,4 +1,4 @@
-"""Tell systemd that the daemon is ready, and that its event loop still turns. See sd_notify(3)."""
+"""Tell systemd that the daemon is ready, and that its event loop still runs. See sd_notify(3)."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ class Supervisor:
     """Does nothing unless systemd started this process."""
 
     def __init__(self) -> None:
-        address = os.environ.pop("NOTIFY_SOCKET", "")  # Our children must not speak for us.
+        address = os.environ.pop("NOTIFY_SOCKET", "")  # Child processes must not inherit it.
         self._address = "\0" + address[1:] if address.startswith("@") else address
         self._watchdog_s = int(os.environ.pop("WATCHDOG_USEC", 0)) / 1e6
 

@@ -42,7 +42,7 @@ class Surroundings:
         return self._seen
 
     def layouts(self, *, caps_lock: bool) -> list[Layout]:
-        """Any of them may be the active one: only the focused window is told which."""
+        """Return all the layouts, as only the focused window is told which one is active."""
         source = self._named_layout or (self._seat and self._seat.keymap())
         return layouts(source, caps_lock) if source else [{}]
 

@@ -54,7 +54,8 @@ class TmuxKeyboard:
         _server, pane = str(target.window).split()
         script = [f"copy-mode -q -t {pane}"]  # In copy mode, letters are commands.
         script += [f"send-keys -t {pane} {_arguments(stroke)}" for stroke in strokes]
-        self._run("source-file", "-", stdin="\n".join(script) + "\n")  # Others can read argv.
+        # The script goes through stdin, because other users can read a command's arguments.
+        self._run("source-file", "-", stdin="\n".join(script) + "\n")
         return Sent(len(strokes))
 
     def maintain(self) -> None:
@@ -76,7 +77,8 @@ class TmuxKeyboard:
             timeout=TIMEOUT_S,
         )
         if done.returncode:
-            complaint = "It refused the keys" if stdin else done.stderr.strip()  # It quotes them.
+            # tmux's own message would quote the keys, which are heard words.
+            complaint = "It refused the keys" if stdin else done.stderr.strip()
             raise YazsesError(Fault.NO_TMUX_PANE, f"tmux: {complaint}.")
         return done.stdout
 
@@ -95,7 +97,7 @@ def _arguments(stroke: Stroke) -> str:
 
 
 def _as_terminal_sends(key: str, modifiers: set[str]) -> str:
-    """tmux would type the name of a chord that it cannot send, or make Shift+Enter an Enter."""
+    """Encode a chord ourselves: tmux would type its name, or send Shift+Enter as Enter."""
     character = chr(CODE_POINTS[key]) if len(key) > 1 else key
     escape = "\x1b" if "alt" in modifiers else ""
     rest = modifiers - {"alt"}

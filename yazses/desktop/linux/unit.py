@@ -64,7 +64,7 @@ def file() -> Path:
 
 
 def link() -> Path:
-    """What `systemctl enable` would make, were systemd running."""
+    """This is the link that `systemctl enable` makes. We make it, as systemd may not be running."""
     return file().parent / f"{SESSION}.wants" / NAME
 
 
@@ -92,7 +92,7 @@ def in_charge() -> bool:
 
 
 def show(unit: str, name: str) -> str:
-    """One property; empty where no systemd answers."""
+    """Return one property of a unit, or an empty string if no systemd answers."""
     try:
         return systemctl("show", "--value", f"--property={name}", unit)
     except YazsesError:

@@ -10,7 +10,7 @@ from yazses.faults import Fault, YazsesError
 
 KERNEL_TO_XKB = 8
 TEXT_FORMAT = 1
-UP, DOWN = 0, 1
+DOWN = 1
 
 _SIGNATURES: dict[str, tuple[Any, ...]] = {  # The result, then the arguments
     "context_new": (c_void_p, c_int),

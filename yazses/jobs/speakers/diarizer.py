@@ -11,7 +11,7 @@ from yazses.jobs.speakers.groups import CAPACITY, Groups
 from yazses.jobs.speakers.segmentation import FRAME_S, HOP, WINDOW, Segmenter
 
 STEP_FRAMES = 197
-"""A third of a window."""
+"""Each step moves the window on by a third of its length."""
 LEAST_VOICE_S = 0.8
 FULL_EVIDENCE_S = 2.0
 
@@ -24,21 +24,21 @@ class Diarizer:
         self._segmenter = Segmenter()
         self._spread, self._groups = timbre.Spread(), Groups()
         self._audio: Samples = np.zeros(0, np.float32)
-        """From the start of the latest window."""
+        """This holds the audio from the start of the latest window."""
         self._frame = 0
         self._runs: dict[int, turns.Runs] = {}
-        """By the first frame of their window."""
+        """The key is the frame at which the runs' window starts."""
         self._voices: dict[int, NDArray[np.intp]] = {}
         """The frames that each voice of the latest window has to itself."""
 
     def add(self, audio: Samples) -> None:
-        """The next samples, at 16 kHz."""
+        """Take the next samples, at 16 kHz."""
         self._audio = np.concatenate([self._audio, audio], dtype=np.float32)
         while len(self._audio) >= WINDOW + HOP * (step := STEP_FRAMES if self._runs else 0):
             self._hear(step)
 
     def finish(self) -> list[tuple[float, float, int]]:
-        """Start, end and speaker, from 1 in order of appearance. Turns may overlap."""
+        """Return each turn's start, end and speaker, numbered from 1. Turns may overlap."""
         seconds = self._frame * FRAME_S + len(self._audio) / RATE
         if (step := (len(self._audio) - WINDOW) // HOP) > 0 or not self._runs:
             self._hear(max(step, 0))
@@ -58,7 +58,7 @@ class Diarizer:
         self._runs[self._frame] = turns.find_runs(active, alone, cepstra, voices, self._frame)
 
     def _enrol(self, alone: NDArray[np.bool_], cepstra: timbre.Floats) -> list[int]:
-        """Number this window's voices; -1 for one that says too little."""
+        """Return a number for each of this window's voices, or -1 for one that says too little."""
         if len(self._groups) + len(alone) > CAPACITY:
             self._groups.merge_down(self._spread.whitening(), CAPACITY * 3 // 4)
         numbers, voices = [], {}

@@ -13,17 +13,17 @@ Indexes = NDArray[np.intp]
 
 CAPACITY = 128
 ENOUGH_S = 30.0
-"""More speech than this makes a mean no surer: people also change their tone."""
+"""More speech than this does not make a mean more reliable, as people change their tone."""
 NOISE_S = 4.0
-"""The means of less speech than about this lie far apart by chance."""
+"""With less speech than about this, two means can lie far apart by chance."""
 JOINED_WEIGHT = 0.15
-"""Low, as the model often takes two like voices for one, and seldom one for two."""
+"""This is low because the model often merges two similar voices, but seldom splits one."""
 DOUBT = 2.0
 DOUBT_PER_S = 0.01
-"""Windows' worth of evidence that could be the model's mistakes; these mount with time."""
+"""So many windows' worth of evidence may be the model's mistakes, which mount with time."""
 EVIDENCE_WEIGHT = 2.0
 DIFFERENT = -0.7
-"""Two people lie above this, in log squared distance plus weighted evidence."""
+"""Groups are two people if their log squared distance plus weighted evidence is above this."""
 
 
 class Groups:
@@ -32,7 +32,7 @@ class Groups:
         self._seconds = np.zeros(CAPACITY)
         self._apart, self._joined = np.zeros((2, CAPACITY, CAPACITY))
         self._group_of: Indexes = np.zeros(0, np.intp)
-        """By voice, in the order added."""
+        """This gives each voice's group, in the order in which the voices were added."""
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._seconds))
@@ -50,7 +50,7 @@ class Groups:
         (self._joined if same else self._apart)[groups, groups[::-1]] += weight
 
     def merge_down(self, whitening: Floats, count: int | None) -> None:
-        """To `count` groups or, with none, until all that are left seem different people."""
+        """Merge down to `count` groups or, without a count, until all seem different people."""
         while len(self) > (count or 1):
             live = np.flatnonzero(self._seconds)
             cost, different = self._compare(live, whitening)

@@ -12,7 +12,7 @@ from yazses.models.catalogue import SEGMENTATION
 WINDOW = 160_000
 HOP = 270
 SPAN = 991
-"""A frame hears this many samples, and the next starts `HOP` later."""
+"""A frame covers this many samples, and the next frame starts `HOP` samples later."""
 FRAMES = (WINDOW - SPAN) // HOP + 1
 FRAME_S = HOP / RATE
 LEAD_S = (SPAN - HOP) / 2 / RATE
@@ -37,7 +37,7 @@ class Segmenter:
             raise YazsesError(Fault.MODEL_DAMAGED, f"{SEGMENTATION} does not load.") from error
 
     def activity(self, window: Samples) -> NDArray[np.bool_]:
-        """[speaker, frame]. The order of the speakers means nothing in another window."""
+        """Return who speaks, as [speaker, frame]. The speakers' order differs between windows."""
         (scores,) = self._session.run(None, {"input_values": window[None, None]})
         active: NDArray[np.bool_] = _CLASSES[scores[0].argmax(axis=1)].T
         return active

@@ -22,7 +22,7 @@ _COSINES = np.cos(np.pi / BANDS * np.outer(np.arange(BANDS) + 0.5, np.arange(1, 
 
 
 def cepstra(window: Samples) -> Floats:
-    """One for each frame of the segmentation. Loudness is left out."""
+    """Return a cepstrum for each frame of the segmentation, with loudness left out."""
     frames = np.lib.stride_tricks.sliding_window_view(window, SPAN)[::HOP]
     power = np.abs(np.fft.rfft(frames * _TAPER, FFT)) ** 2 @ _MEL
     found: Floats = np.log(power + 1e-7 * power.sum(axis=1, keepdims=True) + 1e-12) @ _COSINES
@@ -42,7 +42,7 @@ class Spread:
             self._syllables += count - 1
 
     def whitening(self) -> Floats:
-        """A matrix after which one syllable lies, on average, at 1 from its speaker's mean."""
+        """Return a matrix that puts the average syllable at distance 1 from its speaker's mean."""
         covariance = self._scatter / self._syllables
         scale = np.sqrt(covariance.diagonal())
         variances, axes = np.linalg.eigh(covariance / np.outer(scale, scale))

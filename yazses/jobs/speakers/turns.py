@@ -58,7 +58,7 @@ def attribute(runs: Runs, timbres: Floats, group_of: Indexes, whitening: Floats)
     known = np.flatnonzero(runs["voice"] >= 0)
     groups = group_of[runs["voice"][known]]
     fit[known, groups] += TRUST
-    # A voice too brief to enrol is at least not one of the others in its window.
+    # A voice too brief to have a group is at least none of the others in its window.
     starts, window = np.unique(runs["window"], return_inverse=True)
     taken = np.zeros((len(starts), len(timbres)), bool)
     taken[window[known], groups] = True
@@ -89,7 +89,7 @@ def join(
 
 
 def _vote(runs: Runs, speakers: Indexes, windows: Indexes, first: int) -> NDArray[np.bool_]:
-    """[speaker, frame] for one block: the windows agree on how many speak, and then on who."""
+    """Return [speaker, frame] for one block. The windows vote on how many speak, then on who."""
     origin, reach = first - FRAMES, [first - FRAMES, first + BLOCK_FRAMES]
     votes = np.zeros((speakers.max(initial=0) + 1, BLOCK_FRAMES + 2 * FRAMES))
     voters = np.full(votes.shape[1], 1e-9)

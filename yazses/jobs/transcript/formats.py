@@ -39,7 +39,7 @@ class Document(Struct, frozen=True):
 
 
 def written(parts: Sequence[Segment], form: Format, first: int = 0) -> str:
-    """Parts of a transcript, from its `first` on. For `json`, their plain text."""
+    """Write some of a transcript's parts, starting at number `first`. JSON gets plain text."""
     if form == "srt":
         return "\n".join(_srt(number, cue) for number, cue in enumerate(parts, first + 1))
     if form == "vtt":
@@ -49,7 +49,7 @@ def written(parts: Sequence[Segment], form: Format, first: int = 0) -> str:
 
 
 def quoted(text: str) -> str:
-    """As a JSON string: nothing in it can close the quotation, or start a line."""
+    """Quote `text` as a JSON string, so that it cannot close the quotation or start a line."""
     return msgspec.json.encode(text).decode()
 
 

@@ -29,7 +29,7 @@ def segments(words: Sequence[Word], *, with_words: bool = False) -> list[Segment
 
 
 def cues(words: Sequence[Word], duration: float, *, labelled: bool = False) -> list[Segment]:
-    """Each fits two lines, if `labelled` with its speaker, and stays up long enough to be read."""
+    """Return cues that fit two lines, with any speaker's label, and last long enough to read."""
 
     def fits(part: Sequence[Word]) -> bool:
         cue = _segment(part)
@@ -52,7 +52,7 @@ def cues(words: Sequence[Word], duration: float, *, labelled: bool = False) -> l
 
 
 def lines(text: str) -> list[str]:
-    """As few as it takes, and of about one length."""
+    """Wrap `text` into as few lines as possible, of about equal length."""
     most = LINE_COLUMNS * len(text) // max(1, _width(text))
 
     def wrapped(width: int) -> list[str]:
@@ -91,7 +91,7 @@ def _would_flash(part: Sequence[Word], following: Sequence[Word]) -> bool:
 
 
 def _best_break(words: Sequence[Word]) -> int:
-    """Near the middle, and better at a comma or a pause."""
+    """Choose a place near the middle, preferring one at a comma or a pause."""
 
     def merit(at: int) -> float:
         pause = min(0.6, words[at].start - words[at - 1].end)

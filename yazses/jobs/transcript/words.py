@@ -29,9 +29,9 @@ class Word(Struct, frozen=True, array_like=True, gc=False):
     start: float
     end: float
     text: str
-    """With the space before it, so that words join into their text in any script."""
+    """It includes any space before it, so that words join into their text in any script."""
     speaker: int = 0
-    """0 where speakers were not asked for."""
+    """This is 0 if speakers were not asked for."""
 
 
 def text_of(words: Iterable[Word]) -> str:
@@ -41,7 +41,7 @@ def text_of(words: Iterable[Word]) -> str:
 def timed(text: str, pieces: Sequence[Piece], phrase: Phrase) -> list[Word]:
     """The words of `text`, timed by the `pieces` in which an engine decoded `phrase`.
 
-    `text` may differ from the pieces, as the vocabulary has been at it.
+    `text` may differ from the pieces, because the vocabulary's corrections have been applied.
     """
     read = "".join(piece.text for piece in pieces)
     heard = phrase.heard()
@@ -58,7 +58,7 @@ def timed(text: str, pieces: Sequence[Piece], phrase: Phrase) -> list[Word]:
     ]
     words = []
     for word in _WORD.finditer(text):
-        # The token of a full stop takes the pause after it.
+        # Time a word by its letters only, as a full stop's token includes the pause after it.
         letters = [at for at in range(*word.span()) if text[at].isalnum()] or [word.end() - 1]
         first, last = matched[letters[0]], matched[letters[-1]]
         span = _voiced(unshortened(first.start), unshortened(last.end), phrase)
@@ -68,7 +68,7 @@ def timed(text: str, pieces: Sequence[Piece], phrase: Phrase) -> list[Word]:
 
 
 def _voiced(start: float, end: float, phrase: Phrase) -> tuple[float, float]:
-    """The longest stretch of voice in a span. Whisper hands a pause to one of its neighbours."""
+    """Narrow a span to its longest stretch of voice, as a word's time may include a pause."""
     length = len(phrase.scores)
     frames = range(int(start / FRAME_S), min(length, math.ceil(end / FRAME_S)))
     runs = groupby(frames, lambda frame: phrase.scores[frame] >= VOICED)

@@ -14,7 +14,7 @@ from yazses.recognition.engine import Context, Engine
 log = logging.getLogger(__name__)
 
 BEFORE, AFTER = 4 * RATE, 2 * RATE
-"""The samples on each side. Only a last phrase shorter than `AFTER` makes the release wait."""
+"""This much is decoded on each side. Only a last phrase shorter than `AFTER` delays typing."""
 
 
 class SeamDecoder:
@@ -25,7 +25,7 @@ class SeamDecoder:
         self._samples_after = 0
 
     def follow(self, speech: Speech, words: str, language: str) -> None:
-        """A phrase is finished. If it had no words, the seam still begins in the one before."""
+        """Note a finished phrase. If it had no words, the seam still begins in the one before."""
         self._samples_after = 0
         if words:
             samples, latest = speech.samples, len(speech.samples) - BEFORE

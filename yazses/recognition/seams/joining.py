@@ -19,16 +19,16 @@ _SPACED = re.compile(rf"{_MARKS} (?:(?:[^\W\d]|['’])+{_MARKS} )*")
 _UNSPACED = re.compile(rf"{_MARKS} ?")
 _CAPITAL_BY_NATURE = re.compile(r"I\b|.+[A-Z]")
 NEAR = 60
-"""Characters on each side of the join that are looked for."""
+"""This many characters on each side of the seam are compared."""
 REACH = 30
-"""Characters at the end of the text so far that may change. Earlier ones may have been typed."""
+"""Only this many characters at the end may change, as earlier ones may have been typed."""
 ANCHOR = 2
-"""Words in a row that both texts must share."""
+"""Both texts must share this many words in a row."""
 MOST_DROPPED, MOST_ADDED = 1, 2
 
 
 class _Gap(Struct, frozen=True):
-    """The indexes of the words on each side of it, in the phrases and in the text across."""
+    """The words on each side of a seam, as indexes into the phrases and the text across it."""
 
     left: int
     right: int
@@ -44,7 +44,7 @@ def join_phrases(before: str, after: str) -> str:
 
 
 def mended(before: str, after: str, across: str) -> str:
-    """No word is replaced: the phrases were decoded with more care, and with the user's terms."""
+    """Join two texts, mending only the seam. The phrases' own words are the more reliable."""
     left = list(_WORD.finditer(before, max(0, len(before) - NEAR)))
     right, heard = list(_WORD.finditer(after, 0, NEAR)), list(_WORD.finditer(across))
     if not (left and right and (gap := _gap(_plain(left), _plain(right), _plain(heard)))):

@@ -13,12 +13,12 @@ EXPECTED_ODDS = 20
 
 
 class Options(Context, frozen=True):
-    """The context's texts are ready to use as prompts. A draft can change the result of a tie."""
+    """A context whose texts are ready to use as prompts, with what an earlier draft has left."""
 
     memory: object = None
-    """That of the hypothesis which gave the draft."""
+    """This is the `memory` of the hypothesis that gave the draft."""
     settled: int = 0
-    """So many samples at the start may be taken from `memory`, which is not quite exact."""
+    """This many samples at the start may be taken from `memory`, which is not quite exact."""
     voice: Sequence[float] = ()
     last: bool = False
     """No decode will go on from this one, so it need leave no memory."""
@@ -27,7 +27,7 @@ class Options(Context, frozen=True):
 class Hypothesis(Struct, frozen=True):
     text: str
     log_probability: float = 0.0
-    """The mean over its tokens."""
+    """This is the mean over the text's tokens."""
     no_speech: float = 0.0
     """The model's own probability that nothing was said."""
     language: str = ""

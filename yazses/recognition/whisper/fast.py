@@ -43,7 +43,7 @@ class FastWhisper:
     def _decode_whole(
         self, audio: Samples, options: Options, cancel: Cancel
     ) -> tuple[Hypothesis | None, parts.Span | None]:
-        """Return the hypothesis unless it looped, and where to cut. The return frees its cache."""
+        """Return the hypothesis, unless it looped, and where to cut. Returning frees the cache."""
         passes = Passes(self.model, audio, options, cancel)
         first = passes.plain()
         if not first.ended and len(audio) > LONG_ENOUGH_TO_PART:
@@ -52,7 +52,7 @@ class FastWhisper:
 
 
 def _alignment_heads(folder: Path, weights: Weights) -> list[tuple[int, int]]:
-    """The layers and heads whose attention follows the speech. If none is named, the upper half."""
+    """Return the heads whose attention follows the speech. By default, the upper layers' all do."""
     file = folder / "config.json"
     named = json.loads(file.read_bytes()).get("alignment_heads") if file.exists() else None
     layers, heads = len(weights.layers("decoder")), weights.integer("encoder/num_heads")

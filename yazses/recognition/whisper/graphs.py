@@ -16,13 +16,13 @@ from yazses.recognition.whisper.weights import Tensor, Weights
 CONTRIB = "com.microsoft"
 HEAD_SIZE = 64
 STEPS = 100
-"""Of an activation, either side of zero. Without VNNI, x86 adds two byte products in 16 bits, which
-127 steps overflow. With 100 that is so rare that it costs no accuracy, and unsigned weights, which
-cannot overflow, take half as long again."""
+"""An activation is quantized to this many steps on each side of zero. Without VNNI, x86 adds two
+byte products in 16 bits, which 127 steps overflow. With 100 that is too rare to cost accuracy.
+Unsigned weights cannot overflow, but take half as long again."""
 
 
 def encoder_graph(weights: Weights) -> bytes:
-    """New frames and both caches in; the encoder's and the decoder's keys and values out."""
+    """The graph takes new frames, and extends the encoder's and the decoder's audio caches."""
     graph = _Graph(weights)
     mel, bias = graph.input("mel"), graph.input("bias")
     rows, positions = (graph.input(name, TensorProto.INT64) for name in ("rows", "positions"))
@@ -45,7 +45,7 @@ def encoder_graph(weights: Weights) -> bytes:
 
 
 def decoder_graph(weights: Weights) -> bytes:
-    """Embedded tokens and both caches in; `wanted` logits, the new cache and attention out."""
+    """The graph takes embedded tokens and caches, and gives logits, a new cache and attention."""
     graph = _Graph(weights)
     x, mask, bias = graph.input("embedded"), graph.input("mask"), graph.input("bias")
     for index, layer in enumerate(weights.layers("decoder")):
@@ -82,7 +82,7 @@ class _Graph:
         return name
 
     def output(self, name: str, value: str) -> str:
-        """Rename the latest value, where an `Identity` would copy it."""
+        """Make the latest value an output by renaming it, as an `Identity` node would copy it."""
         [made] = (results := self._graph.node[-1].output)
         assert made == value
         results[0] = name
@@ -105,7 +105,7 @@ class _Graph:
         return results
 
     def linear(self, x: str, name: str) -> str:
-        """An int8 product. Each row is scaled on its own: a few have values 100 times the rest."""
+        """Multiply in int8. Each row has its own scale, as a few are 100 times larger than most."""
         matrix, steps = self._weights.int8(f"{name}/weight")
         peak = self.op("ReduceMax", self.op("Abs", x), np.array([1]))
         unit, middle = np.array(1 / STEPS, np.float32), np.array(STEPS + 1, np.uint8)
@@ -133,7 +133,7 @@ class _Graph:
         return self.split(self.linear(normed, f"{attention}/linear_0"), 3)
 
     def heads(self, x: str, order: tuple[int, ...] = (1, 0, 2)) -> str:
-        """[time, width] as [head, time, size]."""
+        """Reshape [time, width] into [head, time, size]."""
         shape = np.array([-1, self._heads, HEAD_SIZE])
         return self.op("Transpose", self.op("Reshape", x, shape), perm=order)
 
@@ -151,7 +151,7 @@ class _Graph:
         return self._merged(self.op("MatMul", shares, values))
 
     def attend_by_head(self, query: str, keys: str, values: str, bias: str) -> str:
-        """The same, one head at a time. All the scores of a full window would take 200 MB."""
+        """Attend one head at a time, as all the scores of a full window would take 200 MB."""
         parts = (self.split(x, self._heads, axis=0) for x in (self.heads(query), keys, values))
         mixed = [
             self.op("MatMul", self._shares(query, keys, bias), values)

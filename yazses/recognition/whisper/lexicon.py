@@ -21,7 +21,7 @@ class Lexicon:
         }
 
     def encode(self, text: str) -> list[int]:
-        """Ordinary tokens only: text that spells a special token must not become one."""
+        """Return ordinary tokens only, as text that spells a special token must not become one."""
         tokens = self.marks.encode(f" {text}") if text else []
         return [token for token in tokens if token < self.marks.eot]
 

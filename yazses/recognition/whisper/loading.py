@@ -20,10 +20,11 @@ log = logging.getLogger(__name__)
 
 
 def load(folder: Path, settings: Stt, threads: int) -> Whisper:
-    if settings.device == "cuda" or (settings.device == "auto" and _has_gpu()):
+    tries_cuda = settings.device == "auto" and ctranslate2.get_cuda_device_count()
+    if settings.device == "cuda" or tries_cuda:
         try:
             return _warmed(StockWhisper(folder, "cuda"), settings, "CUDA")
-        except (OSError, RuntimeError, ValueError) as error:  # Often only a decode finds out.
+        except (OSError, RuntimeError, ValueError) as error:  # Often only a decode shows it.
             log.warning("CUDA does not work (%s); using the CPU", error)
     try:
         return _warmed(FastWhisper(folder, threads), settings, "the CPU")
@@ -31,10 +32,6 @@ def load(folder: Path, settings: Stt, threads: int) -> Whisper:
         raise
     except Exception as error:  # A damaged file can fail in any of four libraries.
         raise YazsesError(Fault.BAD_MODEL, f"{folder}: {error}.") from error
-
-
-def _has_gpu() -> bool:
-    return bool(ctranslate2.get_cuda_device_count())
 
 
 def _warmed(decoder: Decoder, settings: Stt, device: str) -> Whisper:

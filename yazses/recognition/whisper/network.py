@@ -12,7 +12,7 @@ from yazses.recognition.whisper.weights import Tensor, Weights
 from yazses.recognition.whisper.window import Window
 
 Sight = Sequence[Sequence[int]]
-"""For each token, the places in the cache of its own text, itself included. By default, all."""
+"""For each token, this lists the places in the cache that it attends to, itself included."""
 
 
 class Network:
@@ -46,11 +46,11 @@ class Cache(dict[str, Tensor]):
 
 
 class DecoderState(Struct, frozen=True):
-    """What the decoder has read."""
+    """The tokens that the decoder has been fed."""
 
     cache: Cache
     looks: list[int]
-    """After each token, the position at which it looked most."""
+    """For each token, this is the position in the audio that it attended to most."""
 
     def first(self, count: int) -> "DecoderState":
         return DecoderState(self.cache.first(count), self.looks[:count])
@@ -85,7 +85,7 @@ class Decoding:
         return self._step(tokens, wanted, sees)[0]
 
     def attention(self, tokens: list[int]) -> Tensor:
-        """Where the alignment heads look as `tokens` are read afresh: [head, token, position]."""
+        """Feed `tokens` afresh, and return the alignment heads' [head, token, position] weights."""
         self.state = self.state.first(0)
         return self._step(tokens, [0])[1]
 
@@ -105,11 +105,8 @@ class Decoding:
         positions = [len(places) - 1 for places in sees]
         embedded = network.weights.floats("decoder/embeddings/weight", tokens)
         embedded += network.weights.floats("decoder/position_encodings/encodings", positions)
-        inputs = self._audio | {
-            "embedded": embedded,
-            "mask": mask,
-            "wanted": np.array(wanted, np.int64),
-        }
+        inputs = {"embedded": embedded, "mask": mask, "wanted": np.array(wanted, np.int64)}
+        inputs = self._audio | inputs
         names = [f"attention_{layer}" for layer in range(len(self.state.cache) // 2)]
         cache, (logits, *layers) = self._run(
             network.decoder, self.state.cache, inputs, "logits", *names
@@ -146,5 +143,5 @@ def _session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
     session.disable_fallback()
-    session._model_bytes = None  # Kept only for that fall-back, and as large as the weights.
+    session._model_bytes = None  # It is as large as the weights, and only a fall-back uses it.
     return session

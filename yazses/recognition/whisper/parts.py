@@ -16,7 +16,7 @@ from yazses.recognition.seams.joining import join_phrases
 from yazses.recognition.whisper.decoder import Hypothesis, Options
 
 MOST_UNHEARD = int(1.2 * RATE) // FRAME
-"""Frames of clear voice between two tokens. No word takes that long."""
+"""More frames of clear voice than this between two tokens mean that words were skipped."""
 SHORTEST_PART = RATE
 NEAR = RATE * 3 // 4
 
@@ -25,7 +25,7 @@ Span = tuple[int, int]
 
 
 class Parted(Struct, frozen=True):
-    """The memory of such a decode. Later ones have only the second part to do."""
+    """The memory of a decode in two parts. Later decodes have only the second part to do."""
 
     cut: int
     first: Hypothesis
@@ -33,7 +33,7 @@ class Parted(Struct, frozen=True):
 
 
 def unheard(looks: Sequence[int], voice: Sequence[float]) -> Span | None:
-    """Where the decoder lost its way, if there is too much voice between two of its `looks`."""
+    """Return where to cut, if the decoder skipped too much voice between two of its `looks`."""
     edges = [0, *sorted(at // FRAME for at in looks), len(voice)]
     voiced, start, end = max(
         (sum(score >= 0.9 for score in voice[start:end]), start, end)
@@ -44,7 +44,7 @@ def unheard(looks: Sequence[int], voice: Sequence[float]) -> Span | None:
 
 
 def in_parts(decode: Decode, audio: Samples, options: Options, within: Span) -> Hypothesis | None:
-    """Cut at the quietest moment `within`, if there is room. No prompt: it may be the cause."""
+    """Cut at the quietest moment `within`, and drop the prompt, which may be the cause."""
     first_cut, last_cut = SHORTEST_PART, len(audio) - SHORTEST_PART
     if first_cut >= last_cut:
         return None
@@ -57,13 +57,8 @@ def in_parts(decode: Decode, audio: Samples, options: Options, within: Span) -> 
 def gone_on(decode: Decode, audio: Samples, options: Options, parted: Parted) -> Hypothesis:
     cut, first, earlier = parted.cut, parted.first, parted.second
     language = first.language or options.language
-    options = replace(
-        options,
-        previous_text="",
-        likely_text="",
-        language=language,
-        voice=options.voice[cut // FRAME :],
-    )
+    voice = options.voice[cut // FRAME :]
+    options = replace(options, previous_text="", likely_text="", language=language, voice=voice)
     settled = max(0, options.settled - cut)
     second = decode(
         audio[cut:], replace(options, draft=earlier.text, memory=earlier.memory, settled=settled)

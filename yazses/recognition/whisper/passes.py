@@ -28,14 +28,14 @@ DOUBTFUL = -0.5
 NEAR_MISS = 4.0
 LOOPED = -5.0
 SUSPECT_REPEAT = 4
-"""Repeated tokens that send a fitted decode to the full window. People do repeat words."""
+"""This many repeated tokens make a fitted decode start again with the full window."""
 REPEAT_THAT_PARTS = 8
 LONG_ENOUGH_TO_PART = 4 * RATE
-"""A phrase that long is decoded in parts instead: it may well have said the same thing twice."""
+"""A longer phrase that repeats is decoded in parts, as the speaker may really have repeated."""
 CERTAIN_REPEAT = 24
 SUSPECT_NO_SPEECH = 0.7
 MOST_TOKENS_PER_S = 25
-"""Twice what fast speech needs, even in scripts that are spelt byte by byte."""
+"""This is twice what fast speech needs, even in scripts that are spelt byte by byte."""
 UNSETTLED_TOKENS = 4
 """Which tokens lie in the settled audio is only estimated, so this many more are decoded again."""
 
@@ -62,12 +62,9 @@ class Passes:
     def __init__(self, model: Model, audio: Samples, options: Options, cancel: Cancel) -> None:
         self._model, self._lexicon = model, model.lexicon
         self._audio, self._options, self._cancel = audio, options, cancel
-        self._earlier = (
-            options.memory if options.settled and isinstance(options.memory, Memory) else None
-        )
-        self._runners_up = (
-            options.memory.found.runners_up if isinstance(options.memory, Memory) else {}
-        )
+        memory = options.memory if isinstance(options.memory, Memory) else None
+        self._earlier = memory if options.settled else None
+        self._runners_up = memory.found.runners_up if memory else {}
         self._memory: Memory | None = None
         self.looks: list[int] = []
         """The sample at which the plain pass looked for each token."""
@@ -96,7 +93,7 @@ class Passes:
             self._memory = Memory(
                 len(self._audio), had.floor, had.encoded, prompt, had.state, found
             )
-        # A closing mark looks at the words that follow, though it does not read them.
+        # A closing mark attends to the words after it without decoding them, so leave it out.
         read = len(found.tokens) - (not has_words(self._lexicon.decode(found.tokens[-1:])))
         looks = self._decoding.state.looks[len(prompt) - 1 :][:read]
         self.looks = [position * SAMPLES_PER_POSITION for position in looks]
@@ -104,7 +101,7 @@ class Passes:
 
     def hypothesis(self, first: Found) -> Hypothesis:
         best = self._with_terms(first) or self._with_likely_words(first) or first
-        # The first pass is the evidence: once reminded, the model is sure of itself even on noise.
+        # Judge by the first pass: once prompted, the model is sure of itself even on noise.
         log_probability = first.mean_log_probability if first.ended else LOOPED
         text, pieces = self._text(best), self._timed(best) if self._options.timed else []
         return Hypothesis(
@@ -131,7 +128,7 @@ class Passes:
         again = self._search([], self._lexicon.encode(self._options.likely_text), first.tokens)
         if not again.ended or again.mean_log_probability <= first.mean_log_probability:
             return None
-        # After a list, the model is apt to say the one word twice.
+        # After a prompt that is a list, the model is apt to write a single word twice.
         return replace(again, tokens=again.tokens[: loop_start(again.tokens, 1)])
 
     def _text(self, found: Found) -> str:

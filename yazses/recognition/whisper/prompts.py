@@ -11,7 +11,7 @@ from yazses.recognition.whisper.decoder import Options
 
 BRIEF = frames(1.2)
 BRIEF_ANSWERS = {"en": "Yes. No. Okay. Zero. One. Two. Three. Four. Five. Six. Seven. Eight. Nine."}
-"""A word said alone has no sentence to tell "five" from "bye". These are what people answer."""
+"""Said alone, "five" sounds like "bye", so a brief phrase is prompted with common answers."""
 PUNCTUATED = {"en": "Okay, so here it is. First,"}
 """Without this prompt, Whisper often writes no marks at all when it starts in mid-sentence."""
 _TRAILS_OFF = re.compile(

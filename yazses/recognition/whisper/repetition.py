@@ -6,7 +6,7 @@ LONGEST_PERIOD = 40
 
 
 def loop_start(tokens: Sequence[int], repeated_tokens: int) -> int | None:
-    """Where the second round begins, if `tokens` end by repeating at least so many of their own."""
+    """If `tokens` end in a loop of at least `repeated_tokens`, return where it first repeats."""
     for period in range(1, min(LONGEST_PERIOD, len(tokens) // 2) + 1):
         start = len(tokens)
         while start > period and tokens[start - 1] == tokens[start - 1 - period]:

@@ -1,8 +1,8 @@
 """A beam search that is narrow where the model is sure, and checks a draft many tokens at a time.
 
-One pass over thirty tokens costs as much as four passes over one. So a few rivals cost little, and
-the paths that a draft foretells are read ahead. A wrong draft costs only time, though
-the size of a pass changes its rounding, which can tip a near tie.
+One pass over thirty tokens costs as much as four passes over one. So a few rival paths cost little,
+and the tokens that a draft predicts are fed in advance. A wrong draft costs only time, though the
+size of a pass changes its rounding, which can tip a near tie.
 """
 
 from collections.abc import Callable
@@ -21,27 +21,27 @@ WIDTH = 4
 MARGIN = 2.0
 """A rival is dropped once its log probability is this far behind."""
 REJOINED = 2
-"""Rivals that end in this many like tokens will go on alike, so only the better one is kept."""
+"""Rivals that end in the same tokens, this many, will go on alike, so only the best is kept."""
 OUT_OF_STEP = 3
-"""One may take this many tokens more than another to get there."""
+"""Such rivals may differ in length by this many tokens."""
 RESUMED_DRAFT = 16
-"""Tokens to read ahead of the leader."""
+"""This many tokens of the draft are fed ahead of the best rival."""
 START_BONUS, GO_ON_BONUS = 1.0, 5.0
-"""Added to the logits that begin a favoured term, and to those that carry on with one."""
+"""These are added to the logits that begin a favoured term, and to those that continue one."""
 
 RunnersUp = dict[Path, set[int]]
-"""After a path's last `REJOINED` tokens, those that were tried and lost."""
+"""This maps a path's last `REJOINED` tokens to the next tokens that were tried and lost."""
 
 
 class Found(Struct):
     tokens: list[int] = []
     log_probabilities: list[float] = []
-    """Of the tokens and the end mark."""
+    """There is one for each token, and one for the end mark."""
     no_speech: float = 0.0
     ended: bool = False
     """The model ended the text itself."""
     logits: list[Tensor] = []
-    """One row for each choice."""
+    """There is one row for each token that was chosen."""
     runners_up: RunnersUp = {}
 
     def first(self, count: int) -> "Found":
@@ -145,7 +145,7 @@ class Search:
 
 
 def _favouring(logits: Tensor, tokens: list[int], favoured: list[list[int]]) -> Tensor:
-    """Still log probabilities, so that a term's bonuses cannot add up to more than certainty."""
+    """Add the bonuses and normalise again, so that they cannot add up to more than certainty."""
     scores = logits.copy()
     for term in favoured:
         for done, token in enumerate(term):
@@ -156,7 +156,7 @@ def _favouring(logits: Tensor, tokens: list[int], favoured: list[list[int]]) -> 
 
 
 def _survivors(options: list[_Rival], arrivals: dict[Path, _Rival]) -> list[_Rival]:
-    """The best first. `arrivals` has the latest survivor for each way that a path has ended."""
+    """Return the rivals to keep, best first. `arrivals` has the latest one for each ending."""
     kept: list[_Rival] = []
     for rival in sorted(options, key=lambda option: -option.score):
         if kept and (len(kept) == WIDTH or rival.score < kept[0].score - MARGIN):
@@ -183,7 +183,7 @@ def _lost(tried: list[Path], winner: Path) -> RunnersUp:
 
 
 def _ahead(live: list[_Rival], tree: Tree, draft: list[int], runners_up: RunnersUp) -> list[Path]:
-    """The paths that have to be read now, if any, and those that will probably follow them."""
+    """Return the paths that must be fed now, and those that will probably follow them."""
     paths: list[Path] = []
     for rival in live:
         if rival.path not in tree.logits:
@@ -191,14 +191,14 @@ def _ahead(live: list[_Rival], tree: Tree, draft: list[int], runners_up: Runners
             line = line[: RESUMED_DRAFT if rival is live[0] else REJOINED - 1]
             paths += ((*rival.path, *line[:count]) for count in range(len(line) + 1))
     untried, longest = dict(runners_up), len(live[0].path) + RESUMED_DRAFT
-    for path in paths:  # It grows meanwhile.
+    for path in paths:  # The list grows during this loop.
         if len(path) < longest:
             paths += [(*path, token) for token in untried.pop(path[-REJOINED:], ())]
     return paths
 
 
 def _resume(draft: list[int], tokens: list[int]) -> list[int]:
-    """How the draft goes on from the latest token, if it has that token at about this place."""
+    """Return the rest of the draft after the latest token, if it has that token near here."""
     if not tokens:
         return draft
     here = len(tokens) - 1

@@ -34,7 +34,7 @@ REDONE = frames(1.5)
 LONG, SURE = frames(10), -0.3
 """Skip the exact drafts of a long phrase with this log probability: they would delay the result."""
 UNSURE = -0.4
-"""Under this log probability, as in noise, drift costs so many words that the release waits."""
+"""Below this log probability, drift costs so many words that an exact decode is awaited."""
 THINKING = frames(0.4)
 """After a pause this long with the key still down, there is time for an exact draft."""
 LONGEST_PHRASE_S = 26
@@ -124,7 +124,7 @@ class WhisperSession:
 
 
 def is_speech(scores: Sequence[float], hypothesis: Hypothesis) -> bool:
-    """The voice detector passes sneezes and Whisper gives words to any sound, but seldom both."""
+    """The voice detector passes sneezes, and Whisper hears words in noise, but both seldom err."""
     if not has_words(hypothesis.text):
         return False
     if sum(score >= 0.9 for score in scores) >= 10:

@@ -42,7 +42,7 @@ class StockWhisper:
             word_timestamps=options.timed,
             no_speech_threshold=None,  # The session decides that, as it does on the CPU.
         )
-        # A phrase is one window. Asked for more, it reads on from the last word, and invents some.
+        # Take only the first segment. Asked for more, the library goes on and invents words.
         if not (segment := next(iter(lazy), None)):
             return Hypothesis("", language=info.language)
         pieces = [Piece(float(at.start), float(at.end), at.word) for at in segment.words or ()]

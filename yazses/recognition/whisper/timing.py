@@ -10,7 +10,7 @@ SMOOTHED_POSITIONS = 7
 
 
 def boundaries(attention: Tensor, samples: int) -> list[float]:
-    """The second at which each row of `attention`, [head, token, position], takes over."""
+    """Return the start, in seconds, of each token in `attention`: [head, token, position]."""
     weights = attention[:, :, : max(1, samples // SAMPLES_PER_POSITION)]
     weights = weights / (weights.sum(axis=2, keepdims=True) + 1e-12)
     weights = (weights - weights.mean(axis=1, keepdims=True)) / (
@@ -24,11 +24,11 @@ def boundaries(attention: Tensor, samples: int) -> list[float]:
 
 
 def _best_path(scores: Tensor) -> list[int]:
-    """Share the columns among the rows, in order, for the highest sum. Gives each row's first."""
+    """Divide the columns among the rows, in order, for the highest sum. Return each row's start."""
     sums = np.pad(scores.cumsum(axis=1), ((0, 0), (1, 0)))
     best, gains = sums[0], []
     for row in sums[1:]:
-        gains.append(best - row)  # For each column, if this row started there.
+        gains.append(best - row)  # This is the gain if the row starts at each column.
         best = row + np.maximum.accumulate(gains[-1])
     starts = [scores.shape[1]]
     for gain in reversed(gains):

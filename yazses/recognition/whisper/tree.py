@@ -1,4 +1,4 @@
-"""Several ways for a text to go on, read side by side in one cache of the decoder."""
+"""Several possible continuations of a text, held side by side in one cache of the decoder."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from yazses.recognition.whisper.network import Decoding
 from yazses.recognition.whisper.weights import Tensor
 
 Path = tuple[int, ...]
-"""Tokens, from the first of the prompt."""
+"""A path is a sequence of tokens, starting with the prompt's first."""
 
 
 class Tree:
@@ -17,10 +17,10 @@ class Tree:
         self._places = {trunk[:read]: list(range(read))}
         """Where a path's tokens are in the cache."""
         self.logits: dict[Path, Tensor] = {}
-        """For what follows a path."""
+        """These are the logits of the token that follows each path."""
 
     def grow(self, paths: Sequence[Path]) -> None:
-        """Read in one pass what is new of `paths`, and add their logits."""
+        """Feed the new tokens of all `paths` in one pass, and store their logits."""
         start = len(self._decoding.state.looks)
         tokens: list[int] = []
         sees: list[list[int]] = []

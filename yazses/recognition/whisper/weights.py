@@ -1,4 +1,4 @@
-"""Read the tensors of a CTranslate2 `model.bin`, so that one stored model serves both engines."""
+"""Read the tensors of a CTranslate2 `model.bin`, so that one stored model serves both decoders."""
 
 import mmap
 import struct
@@ -14,7 +14,7 @@ Tensor = NDArray[Any]
 
 FORMAT_VERSION = 6
 DTYPES = ("float32", "int8", "int16", "int32", "float16", "uint16")
-"""By CTranslate2's type id. The last is bfloat16, which NumPy lacks."""
+"""The index is CTranslate2's type id. The last stands for bfloat16, which NumPy lacks."""
 LOOKED_UP = ("decoder/embeddings/", "decoder/position_encodings/")
 
 

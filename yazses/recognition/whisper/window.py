@@ -24,19 +24,19 @@ GOLDEN_RATIO = (1 + 5**0.5) / 2
 class Window(Struct, frozen=True):
     inputs: dict[str, Tensor]
     real: int
-    """Positions that have audio."""
+    """This many positions have audio."""
     kept: int
-    """Positions at the start that the encoder has seen before, and that `inputs` leave out."""
+    """This many positions at the start were encoded before, and are left out of `inputs`."""
     weights: Tensor
     """The log of how many frames each position stands for."""
     floor: float
-    """Of the spectrum. Whisper sets it 80 dB under the loudest moment."""
+    """This is the spectrum's lowest value, which Whisper sets 80 dB under the loudest moment."""
 
 
 def window(
     audio: Samples, features: FeatureExtractor, *, fitted: bool, kept: int = 0, floor: float = -9
 ) -> Window:
-    """Unless `fitted`, exactly Whisper's full window. `floor` is that of the kept positions."""
+    """Without `fitted`, this is Whisper's full window. `floor` is that of the kept positions."""
     real = min(POSITIONS, len(audio) // SAMPLES_PER_POSITION + REAL_PADDING)
     padding = POSITIONS - real
     count = min(padding, max(FEWEST_STAND_INS, FEWEST_POSITIONS - real)) if fitted else padding

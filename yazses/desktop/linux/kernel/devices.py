@@ -17,7 +17,7 @@ EVIOCSMASK = 0x40104593
 
 
 class Device:
-    """Open twice: to ask which keys are down throws away the asker's unread key events."""
+    """It is opened twice, as asking which keys are down discards that handle's unread events."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -37,7 +37,7 @@ class Devices:
         self._tried: dict[Path, int] = {}
 
     def arrivals(self) -> Iterator[Device]:
-        """Open those that are new since the last call, and that have a wanted key."""
+        """Open the devices that are new since the last call, and that have a wanted key."""
         tried, self._tried = self._tried, dict(_readable())
         for path, changed_at in self._tried.items():
             if tried.get(path) != changed_at:
@@ -50,7 +50,7 @@ class Devices:
 
 
 def _readable() -> Iterator[tuple[Path, int]]:
-    """A device that takes over another's name, as after a suspend, has a new time."""
+    """Yield each device with its change time, which shows when a new one takes an old name."""
     for path in FOLDER.glob("event*"):
         with contextlib.suppress(FileNotFoundError):
             if os.access(path, os.R_OK):

@@ -72,7 +72,7 @@ class EvdevWatcher:
         codes = []
         with self._lock:
             for device in self._open.values():
-                with contextlib.suppress(OSError, SystemError):  # Unplugged this instant.
+                with contextlib.suppress(OSError, SystemError):  # It may just be unplugged.
                     codes += question(device.state)
         return codes
 

@@ -1,4 +1,4 @@
-"""Type through uinput. The desktop takes it for a real keyboard, so its layout applies."""
+"""Type through uinput. The desktop sees a real keyboard, so the user's layout applies."""
 
 import os
 import struct
@@ -25,7 +25,7 @@ _EVENT = struct.Struct("llHHi")
 
 class _WriteOnly(UInput):
     def _find_device(self, fd: int) -> None:  # type: ignore[override]
-        """evdev would open the new device to read it, which takes a right that typing does not."""
+        """Skip evdev's read of the new device, which needs a permission that typing does not."""
 
 
 class UinputKeyboard:
@@ -55,7 +55,7 @@ class UinputKeyboard:
             time.sleep(max(0, self._next_at - time.monotonic()))
             if obstacle := self._around.obstacle(target):
                 return Sent(count, obstacle)
-            # One write: whatever becomes of this process, no key stays down.
+            # The stroke is a single write, so no key stays down even if this process is killed.
             os.write(self._device.fd, b"".join(map(_events, taps)))
             self._next_at = time.monotonic() + STROKE_EVERY_S * sum(map(len, taps))
         return Sent(len(strokes[:CHUNK]))

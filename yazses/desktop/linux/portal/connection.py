@@ -8,17 +8,8 @@ from collections.abc import Callable
 from queue import Empty, Queue
 from typing import Any
 
-from jeepney import (
-    DBusAddress,
-    DBusErrorResponse,
-    HeaderFields,
-    MatchRule,
-    Message,
-    MessageFlag,
-    MessageType,
-    message_bus,
-    new_method_call,
-)
+import jeepney
+from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, MatchRule, Message, message_bus
 from jeepney.io.threading import ReceiveStopped, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
@@ -30,7 +21,7 @@ log = logging.getLogger(__name__)
 NAME = "org.freedesktop.portal.Desktop"
 PATH = "/org/freedesktop/portal/desktop"
 BACK_ENDS = "org.freedesktop.impl.portal.desktop"
-"""The desktop's own half of the portal has a name under this one."""
+"""The desktop's own half of the portal has a bus name that starts with this."""
 REGISTRY = DBusAddress(PATH, NAME, "org.freedesktop.host.portal.Registry")
 REFUSED = "org.freedesktop.portal.Error.Failed"
 
@@ -54,7 +45,7 @@ class Connection:
         self._thread.start()
 
     def introduce(self) -> None:
-        """Must come before any other call: the first one settles who the portal takes us for."""
+        """Call this first, as the first call settles which application the portal takes us for."""
         with contextlib.suppress(DBusErrorResponse):  # It may be running, yet not be startable.
             self.call(message_bus.StartServiceByName(NAME))
         [self._owner] = self.call(message_bus.GetNameOwner(NAME))
@@ -72,7 +63,7 @@ class Connection:
     def call(self, call: Message) -> Any:
         self._bus.send(call, serial=(serial := next(self._bus.outgoing_serial)))
         try:
-            while True:  # Past late replies to calls that timed out.
+            while True:  # Skip late replies to calls that timed out.
                 reply = self._replies.get(timeout=TIMEOUT_S)
                 if reply.header.fields[HeaderFields.reply_serial] == serial:
                     return unwrap_msg(reply)
@@ -81,7 +72,7 @@ class Connection:
 
     def peek(self, call: Message) -> Any:
         """Ask a service that only some desktops run, without starting it. None if it is absent."""
-        call.header.flags |= MessageFlag.no_auto_start
+        call.header.flags |= jeepney.MessageFlag.no_auto_start
         with contextlib.suppress(DBusErrorResponse):
             return self.call(call)
         return None
@@ -93,7 +84,8 @@ class Connection:
         self._bus.close()
 
     def _register(self) -> None:
-        register = new_method_call(REGISTRY, "Register", "sa{sv}", (identity.APPLICATION_ID, {}))
+        arguments = identity.APPLICATION_ID, {}
+        register = jeepney.new_method_call(REGISTRY, "Register", "sa{sv}", arguments)
         deadline = time.monotonic() + ENTRY_NOTICED_S
         while True:
             try:
@@ -115,7 +107,7 @@ class Connection:
                 message = self._bus.receive()
                 if HeaderFields.reply_serial in message.header.fields:
                     self._replies.put(message)
-                elif message.header.message_type is MessageType.signal:
+                elif message.header.message_type is jeepney.MessageType.signal:
                     self._on_message(message)
         self.lost = True
 
@@ -125,7 +117,7 @@ class Connection:
         if (sender, member) == (message_bus.bus_name, "NameOwnerChanged"):
             _name, former_owner, _owner = signal.body
             self.lost |= bool(former_owner)
-        elif sender == self._owner:  # Any program may signal to us; none may open the microphone.
+        elif sender == self._owner:  # Signals from other programs must not open the microphone.
             self._on_signal(member, signal.body)
 
 

@@ -9,7 +9,7 @@ from yazses.desktop.linux.portal.session import Options, Session
 from yazses.faults import Fault, YazsesError
 
 INTERFACE = "GlobalShortcuts"
-SHORTCUTS = {  # By id: what it does, the keys to propose in place of a modifier, what to report
+SHORTCUTS = {  # Each has a description, keys to propose instead of a modifier, and its inputs.
     "dictate": ("Hold to dictate", ("f9", "f10"), (Input.HOTKEY_DOWN, Input.HOTKEY_UP)),
     "command": (
         "Hold to give a command", ("f10", "f9"), (Input.COMMAND_KEY_DOWN, Input.COMMAND_KEY_UP)
@@ -62,7 +62,7 @@ class PortalWatcher:
         return self._bind(wanted)
 
     def _bind(self, wanted: Shortcuts) -> Shortcuts:
-        """The shortcuts count for more than the answer, which several desktops get wrong.
+        """Trust the list of shortcuts over the response code, which several desktops get wrong.
 
         GNOME 48 reports a failure along with the shortcuts that it has bound, and Plasma 6.4 a
         success without them. Plasma 6.6 keeps a declined shortcut, with no key, and never asks
@@ -91,7 +91,7 @@ class PortalWatcher:
         if name == "dictate":  # Hyprland never tells which key the user has bound.
             self.hotkey = self.hotkey or "the desktop's shortcut"
         on_down, on_up = SHORTCUTS[name][2]
-        if down and name not in self._down:  # It comes again at auto-repeat.
+        if down and name not in self._down:  # Auto-repeat sends the signal again.
             self._down.add(name)
             self._on_input(on_down)
         elif not down and name in self._down:

@@ -1,4 +1,4 @@
-"""Type through the RemoteDesktop portal. The user is asked once; its token stands in after that."""
+"""Type through the RemoteDesktop portal. The user is asked once, and a token is used after."""
 
 import contextlib
 import logging
@@ -26,7 +26,7 @@ KEYBOARD = 1
 UNTIL_REVOKED = 2
 CHUNK = 16
 STROKE_EVERY_S = 0.002
-"""The portal answers before the desktop has the key. Unpaced, keys would lag behind our checks."""
+"""The portal answers before the desktop has the key. Without a pause, keys would queue up."""
 
 
 def token_file() -> Path:
@@ -96,7 +96,7 @@ class PortalKeyboard:
         granted = self._session.ask("Start", "sa{sv}", "", {}).granted()
         if not granted.get("devices", 0) & KEYBOARD:
             raise YazsesError(Fault.PERMISSION_DECLINED)
-        _store_token(granted.get("restore_token", ""))  # Each works only once.
+        _store_token(granted.get("restore_token", ""))  # A token works only once.
 
     def _create(self) -> None:
         try:
@@ -107,7 +107,8 @@ class PortalKeyboard:
             raise
 
     def _check(self) -> None:
-        """GNOME closes the session when it locks the screen, and any desktop on the user's word."""
+        """GNOME closes the session when it locks the screen, and any desktop does if the user
+        asks."""
         if self._session.closed_by_desktop:
             raise Paused(Fault.TYPING_STOPPED)
         self._session.check()
@@ -149,7 +150,7 @@ def _store_token(token: str) -> None:
 
 
 def _has_case(stroke: Stroke) -> bool:
-    """The key is picked as if Caps Lock were off."""
+    """Whether Caps Lock would change this stroke. Its key is chosen as if Caps Lock were off."""
     return len(stroke.key) == 1 and stroke.key != stroke.key.swapcase() and not stroke.modifiers
 
 

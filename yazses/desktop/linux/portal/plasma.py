@@ -21,6 +21,6 @@ def is_plasma_5() -> bool:
 
 
 def shortcuts_version(portal: Connection) -> int:
-    """0 without Plasma. Up to 1.20, xdg-desktop-portal itself says 1 whatever is behind it."""
+    """Ask Plasma itself, as xdg-desktop-portal up to 1.20 always says 1. Without Plasma, 0."""
     reply = portal.peek(Properties(SHORTCUTS).get("version"))
     return int(reply[0][1]) if reply else 0

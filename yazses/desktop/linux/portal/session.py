@@ -15,7 +15,7 @@ from yazses.desktop.linux.portal.connection import NAME, PATH, Connection, reaso
 from yazses.faults import Fault, YazsesError
 
 TOKEN = "yazses"
-"""Part of an object path, so it has no dot. Plasma files shortcuts under it if we have no id."""
+"""This goes into an object path, so it has no dot. Plasma uses it if we have no app id."""
 
 GRANTED, CANCELLED = 0, 1
 QUICKEST_HUMAN_S = 1.0
@@ -62,7 +62,7 @@ class Session:
         self._handle = response.granted()["session_handle"]
 
     def ask(self, method: str, signature: str, *arguments: Any) -> Response:
-        """A call that may show a dialog, and last as long. The final argument is its options."""
+        """Make a call that may wait for the user in a dialog. The last argument is its options."""
         return self._request(method, f"o{signature}", [self._handle, *arguments])
 
     def call(self, method: str, signature: str, *arguments: Any) -> None:
@@ -84,7 +84,7 @@ class Session:
         except DBusErrorResponse as error:
             return Response({}, self._failure(f"The portal refused {method}: {reason(error)}"))
         answer, results = self._next_response()
-        # GNOME answers for a dialog that was dismissed as for a failure, but not as soon.
+        # GNOME reports a dismissed dialog as a failure, so only the delay tells them apart.
         dismissed = answer == CANCELLED or time.monotonic() - asked_at > QUICKEST_HUMAN_S
         if answer == GRANTED:
             refusal = None

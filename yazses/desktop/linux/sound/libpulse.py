@@ -80,7 +80,7 @@ _DECLARATIONS = """
     void *pa_stream_drain(void *stream, void *callback, void *data);
     void pa_stream_unref(void *stream);
 """
-"""From libpulse's headers. A structure that we only read stops at the last field that we use."""
+"""These follow libpulse's headers. A structure that we only read ends at our last field."""
 
 ffi = FFI()
 

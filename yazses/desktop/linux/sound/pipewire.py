@@ -7,17 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from yazses.desktop import sound
 from yazses.desktop.linux import programs
-from yazses.desktop.sound import (
-    BLOCK_S,
-    PLAYBACK_BUFFER_S,
-    PLAYBACK_RATE,
-    READ_WAIT_S,
-    TIMEOUT_S,
-    Block,
-    Sound,
-    Source,
-)
+from yazses.desktop.sound import TIMEOUT_S, Block, Sound, Source
 
 SOURCE_CLASSES = ("Audio/Source", "Audio/Source/Virtual", "Audio/Duplex")
 PIPE_BYTES = 4096
@@ -53,14 +45,6 @@ def sources() -> list[Source]:
     ]
 
 
-def record(source: Source) -> "InputStream":
-    return InputStream(source)
-
-
-def play() -> "OutputStream":
-    return OutputStream()
-
-
 class Stream:
     """One channel of floats, through a pipe to `pw-cat`."""
 
@@ -88,27 +72,28 @@ class InputStream(Stream):
         # When a microphone is unplugged, PipeWire moves its recordings to the speakers' monitor.
         stay = "--properties={ node.dont-reconnect=true node.dont-fallback=true }"
         # pw-cat writes 4 KiB at a time, which at a lower rate would be a long wait.
-        super().__init__(48_000, BLOCK_S, "--record", f"--target={source.id}", stay)
+        super().__init__(48_000, sound.BLOCK_S, "--record", f"--target={source.id}", stay)
 
     def read(self) -> Block:
         pipe = self._process.stdout
         assert pipe
         samples = b""
-        if select.select([pipe], [], [], READ_WAIT_S)[0] and not (samples := pipe.read(1 << 16)):
+        ready, _, _ = select.select([pipe], [], [], sound.READ_WAIT_S)
+        if ready and not (samples := pipe.read(1 << 16)):
             raise ConnectionError("PipeWire ended the recording")
         return np.frombuffer(samples, np.float32)[None]
 
 
 class OutputStream(Stream):
     def __init__(self) -> None:
-        super().__init__(PLAYBACK_RATE, PLAYBACK_BUFFER_S, "--playback")
+        super().__init__(sound.PLAYBACK_RATE, sound.PLAYBACK_BUFFER_S, "--playback")
 
-    def write(self, sound: Sound) -> None:
+    def write(self, samples: Sound) -> None:
         pipe = self._process.stdin
         assert pipe
         if not select.select([], [pipe], [], TIMEOUT_S)[1]:
             raise TimeoutError("PipeWire takes no sound")
-        pipe.write(sound.tobytes())
+        pipe.write(samples.tobytes())
 
     def drain(self) -> None:
         try:
@@ -120,7 +105,7 @@ class OutputStream(Stream):
 
 
 def _dump() -> list[dict[str, Any]]:
-    """Every object of PipeWire's. Lists of what changed meanwhile may follow the first."""
+    """Return all of PipeWire's objects. Any lists of later changes in the output are ignored."""
     try:
         graph, _ = json.JSONDecoder().raw_decode(_output_of("pw-dump").decode(errors="replace"))
     except ValueError as error:

@@ -7,17 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from yazses.desktop import sound
 from yazses.desktop.linux.sound.libpulse import Connection, ffi, text
-from yazses.desktop.sound import (
-    BLOCK_S,
-    PLAYBACK_BUFFER_S,
-    PLAYBACK_RATE,
-    READ_WAIT_S,
-    RECORDING_RATE,
-    Block,
-    Sound,
-    Source,
-)
+from yazses.desktop.sound import PLAYBACK_BUFFER_S, PLAYBACK_RATE, Block, Sound, Source
 
 FLOAT32LE, SAMPLE_BYTES = 5, 4
 UNSET = 2**32 - 1
@@ -26,7 +18,7 @@ STREAM_READY = 2
 
 
 def answers() -> bool:
-    """A server that hangs still owns the sound cards, so that is an error and not a no."""
+    """A timeout is raised, not returned as False: a server that hangs still owns the cards."""
     try:
         Connection().close()
     except TimeoutError:
@@ -59,14 +51,6 @@ def sources() -> list[Source]:
     return found
 
 
-def record(source: Source) -> "InputStream":
-    return InputStream(source)
-
-
-def play() -> "OutputStream":
-    return OutputStream()
-
-
 class Stream:
     """One channel of floats, on a connection of its own."""
 
@@ -92,7 +76,7 @@ class Stream:
             raise
 
     def _is_ready(self) -> bool:
-        """Raises if it never will be again."""
+        """Raises if the stream has failed or ended."""
         if (state := self._lib.pa_stream_get_state(self._stream)) > STREAM_READY:
             raise self._server.failure()
         return bool(state == STREAM_READY)
@@ -100,18 +84,19 @@ class Stream:
 
 class InputStream(Stream):
     def __init__(self, source: Source) -> None:
-        super().__init__(b"Dictation", RECORDING_RATE, BLOCK_S)
+        super().__init__(b"Dictation", sound.RECORDING_RATE, sound.BLOCK_S)
         # When a microphone is unplugged, a server moves its recordings to the speakers' monitor.
         flags = ADJUST_LATENCY | DONT_MOVE
         self._connect(self._lib.pa_stream_connect_record, source.id.encode(), flags)
 
     def read(self) -> Block:
-        self._server.poll(READ_WAIT_S)
+        self._server.poll(sound.READ_WAIT_S)
         data, size, samples = ffi.new("void **"), ffi.new("size_t *"), b""
         while self._is_ready() and not self._lib.pa_stream_peek(self._stream, data, size):
             if not size[0]:
                 break
-            samples += ffi.buffer(data[0], size[0])[:] if data[0] else bytes(size[0])  # A gap.
+            # A null pointer marks a gap in the recording, which is filled with silence.
+            samples += ffi.buffer(data[0], size[0])[:] if data[0] else bytes(size[0])
             self._lib.pa_stream_drop(self._stream)
         return np.frombuffer(samples, "<f4")[None]
 
@@ -122,8 +107,8 @@ class OutputStream(Stream):
         connect = self._lib.pa_stream_connect_playback
         self._connect(connect, ffi.NULL, ADJUST_LATENCY, ffi.NULL, ffi.NULL)
 
-    def write(self, sound: Sound) -> None:
-        lib, data = self._lib, sound.astype("<f4").tobytes()
+    def write(self, samples: Sound) -> None:
+        lib, data = self._lib, samples.astype("<f4").tobytes()
         self._server.poll(0)
         self._server.wait_for(
             lambda: self._is_ready() and lib.pa_stream_writable_size(self._stream)

@@ -4,7 +4,6 @@ import contextlib
 import os
 import select
 import threading
-from functools import partial
 
 from yazses.desktop.linux.clipboard import READ_TIMEOUT_S, Contents, Offer, Selection
 from yazses.desktop.linux.wayland.connection import Connection, Event, request
@@ -40,7 +39,7 @@ class WaylandClipboard:
             if event.opcode == SEND:
                 arguments = offer, event.text(), event.fd()
                 threading.Thread(target=_serve, args=arguments, daemon=True).start()
-            elif not offer.replaced:  # KWin says so twice, and to destroy it twice is fatal.
+            elif not offer.replaced:  # KWin cancels twice, and destroying twice is fatal.
                 offer.replaced = True
                 self._wayland.send(request(source, DESTROY))
 
@@ -69,17 +68,13 @@ class WaylandClipboard:
 
     def _on_device(self, event: Event) -> None:
         if event.opcode == NEW_OFFER:
-            self._types[theirs := event.number()] = []
-            self._wayland.handlers[theirs] = partial(_add_type, self._types[theirs])
+            self._types[theirs := event.number()] = types = []
+            self._wayland.handlers[theirs] = lambda added: types.append(added.text())
         elif selection := CHANGED.get(event.opcode):
             old, self._current[selection] = self._current.get(selection), event.number()
             if old:
                 del self._types[old]
                 self._wayland.send(request(old, DESTROY))
-
-
-def _add_type(types: list[str], event: Event) -> None:
-    types.append(event.text())
 
 
 def _serve(offer: Offer, kind: str, fd: int) -> None:

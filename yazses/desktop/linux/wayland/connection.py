@@ -19,7 +19,7 @@ from yazses.faults import Fault, YazsesError
 
 TIMEOUT_S = 5
 MOST_FDS = 28
-"""In one message of libwayland's."""
+"""libwayland sends at most this many file descriptors in one message."""
 
 DISPLAY = 1
 SYNC, GET_REGISTRY = 0, 1
@@ -31,7 +31,7 @@ _WORD = struct.Struct("=I")
 
 
 class Event:
-    """Its arguments are read in order."""
+    """An event from the compositor. Its arguments must be read in order."""
 
     def __init__(self, opcode: int, body: bytes, fds: deque[int]) -> None:
         self.opcode, self._body, self._fds = opcode, body, fds
@@ -53,7 +53,7 @@ class Event:
 
 
 Handler = Callable[[Event], None]
-"""Runs on the connection's own thread."""
+"""A handler runs on the connection's own thread."""
 
 
 def request(receiver: int, opcode: int, *arguments: int | str) -> bytes:
@@ -101,7 +101,7 @@ class Connection:
         handler: Handler | None,
         making: Callable[[int], tuple[int, int, *tuple[int | str, ...]]],
     ) -> int:
-        """A new object. `making` is given its id, and returns the request that makes it."""
+        """Create an object. `making` is given its id, and returns the request that makes it."""
         with self._sending:  # The compositor insists that new ids reach it in order.
             new = self._freed_ids.pop() if self._freed_ids else next(self._unused_ids)
             if handler:
@@ -115,7 +115,7 @@ class Connection:
             self._socket.sendall(requests[sent:])
 
     def roundtrip(self) -> None:
-        """Return once the compositor has acted on every request, and we on its answers."""
+        """Return once the compositor has handled every request, and we have handled its events."""
         done: list[Event] = []
         self.create(done.append, lambda new: (DISPLAY, SYNC, new))
         with self._answered:
@@ -174,4 +174,4 @@ class Connection:
     def _on_global(self, event: Event) -> None:
         if event.opcode == GLOBAL:
             name, interface, version = event.number(), event.text(), event.number()
-            self._globals.setdefault(interface, (name, version))  # Of several seats, the first.
+            self._globals.setdefault(interface, (name, version))  # Only the first seat is used.

@@ -23,7 +23,7 @@ KEYMAP, KEY, MODIFIERS = 0, 1, 2
 XKB_FORMAT = 1
 
 CHUNK = 32
-"""So many fit in the 4 KiB that a compositor reads at once: no key of the user's gets between."""
+"""This many fit in the 4 KiB that a compositor reads at once, so no user's key gets between."""
 CHUNK_EVERY_S = 0.01
 """A compositor disconnects a window that falls too far behind in reading its keys."""
 

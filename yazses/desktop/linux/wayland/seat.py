@@ -18,7 +18,7 @@ class Seat:
         self._seat = wayland.bind("wl_seat", handler=self._on_seat)
 
     def keymap(self) -> bytes:
-        """In XKB's text format; empty while the seat has never had a keyboard."""
+        """Return it in XKB's text format. It is empty if the seat has never had a keyboard."""
         self._wayland.roundtrip()
         if self._has_keyboard and not self._asked:  # To ask sooner is a protocol error.
             self._asked = True

@@ -15,7 +15,7 @@ from yazses.desktop.linux.clipboard import READ_TIMEOUT_S, Contents, Offer, Sele
 from yazses.faults import Fault, YazsesError
 
 TEXT_TARGETS = ("UTF8_STRING", "STRING")
-"""Of the targets that are no MIME type. Others, such as DELETE, are orders and not data."""
+"""These are the only non-MIME targets that we read. Others, such as DELETE, are commands."""
 LARGEST_WRITE = 1 << 17
 
 
@@ -61,7 +61,7 @@ class X11Clipboard:
         found = self._take(slot)
         if found.property_type != self._atom("INCR"):
             return found.value
-        data = bytearray()  # Too big for one piece: each that we delete brings the next.
+        data = bytearray()  # Large data comes in pieces, and deleting one brings the next.
         while self._await(X.PropertyNotify) and (piece := self._take(slot).value):
             data += piece
         return data

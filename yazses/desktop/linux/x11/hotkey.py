@@ -44,7 +44,7 @@ class Hotkey:
 
 
 class Listener(threading.Thread):
-    """It misses nothing from the moment that it is made, and ends when the display does."""
+    """It records from the moment that it is made, and ends when the display does."""
 
     def __init__(
         self, hotkeys: Iterable[Hotkey], shifts: Collection[int], on_input: OnInput

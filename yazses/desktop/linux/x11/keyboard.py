@@ -16,7 +16,8 @@ from Xlib import X, error
 from Xlib.display import Display
 
 from yazses.actions import LOCK_SCREEN, Stroke, Target
-from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
+from yazses.config import schema
+from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent, hotkeys
 from yazses.desktop.linux.screensaver import ScreenSaver
 from yazses.desktop.linux.x11.hotkey import Hotkey, Listener
 from yazses.desktop.linux.x11.keymap import Keymap
@@ -47,6 +48,7 @@ class X11Keyboard:
         except (error.DisplayError, error.ConnectionClosedError, OSError) as cause:
             raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
         display.set_error_handler(lambda *_: None)  # A grab may lose to another program's.
+        self._root = display.screen().root
         self._xkb, self._xtest, self._ledger = Xkb(display), Xtest(display), Ledger(display)
         self._lockers, self._screensaver = Lockers(display), ScreenSaver()
         self._keymap, self._keymap_read_at = Keymap(display, self._ledger), 0.0
@@ -62,21 +64,21 @@ class X11Keyboard:
                     self._root.grab_key(code, locks, False, X.GrabModeAsync, X.GrabModeAsync)
             return Hotkey(codes, repeats, lambda is_down: on_input(down if is_down else up))
 
-        hotkeys = [watch(name, *inputs) for name, inputs in watched.items()]
-        self._hotkeys = {code for hotkey in hotkeys for code in hotkey.keycodes}
-        self._listener = Listener(hotkeys, self._keymap.keycodes(SHIFTS), on_input)
+        keys = [watch(name, *inputs) for name, inputs in watched.items()]
+        self._hotkeys = {code for hotkey in keys for code in hotkey.keycodes}
+        self._listener = Listener(keys, self._keymap.keycodes(SHIFTS), on_input)
         self._listener.start()
         display.sync()
 
     def focus(self) -> Target:
         window = self._focused()
         target = self._target(window)
-        if target == GRABBER and self._screensaver.is_active():  # GNOME's has no window.
+        if target == GRABBER and self._screensaver.is_active():  # GNOME's lock has no window.
             return LOCK_SCREEN
         return target if target == LOCK_SCREEN else Target(target.window, application(window))
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
-        if self._xkb.state()[0]:  # Asked often during a hold, so it must cost little.
+        if self._xkb.state()[0]:  # This cheap check spares the rest during a hold.
             return Sent(0, Obstacle.KEY_HELD)
         self._listener.catch_up()
         with self._server_to_ourselves():
@@ -95,7 +97,7 @@ class X11Keyboard:
 
     def maintain(self) -> None:
         self._keymap.restore()
-        self._presses()  # Those of a grabbed hotkey pile up.
+        self._presses()  # Discard the presses of a grabbed hotkey, which would pile up.
         if not self._listener.is_alive():
             raise YazsesError(Fault.NO_DISPLAY, "The key listener stopped.")
 
@@ -121,14 +123,14 @@ class X11Keyboard:
             self._keymap.take_back(changes.loans)
 
     def _target(self, focused: Any) -> Target:
-        """Who would get our keys."""
+        """Return the target that would get our keys, which a grab takes from the focused window."""
         if not self._lockers.input_is_grabbed():
             return Target(focused.id)
         return LOCK_SCREEN if self._lockers.screen_is_covered() else GRABBER
 
     @contextlib.contextmanager
     def _server_to_ourselves(self) -> Iterator[None]:
-        """No other program can move the focus meanwhile."""
+        """Grab the server, so that no other program can move the focus meanwhile."""
         self._display.grab_server()
         try:
             yield
@@ -165,7 +167,7 @@ class X11Keyboard:
                 window.ungrab_key(code, X.AnyModifier)
             diverted += self._presses()
             if triggers.intersection(diverted):
-                # An explicit grab outlasts the trigger's release, so all that froze comes here.
+                # An explicit grab outlasts the trigger's release, so every frozen key comes to us.
                 self._root.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
                 self._display.ungrab_keyboard(X.CurrentTime)
                 diverted += self._presses()
@@ -193,10 +195,6 @@ class X11Keyboard:
                 self._xtest.fake(X.KeyRelease, code)
             self._keymap.refresh()
             self._keymap_read_at = time.monotonic()
-
-    @property
-    def _root(self) -> Any:
-        return self._display.screen().root
 
     def _focused(self) -> Any:
         window = self._display.get_input_focus().focus

@@ -8,7 +8,7 @@ from Xlib.display import Display
 from yazses.desktop.linux.x11.ledger import Ledger, Loan
 
 SURELY_READ_S = 5.0
-"""A window looks a key up when it reads it, not when we send it. Till then the key must stay."""
+"""A window looks a key up only when it reads the event, so a lent key stays this long."""
 
 Place = tuple[int, bool]
 """A keycode, and whether it needs Shift."""

@@ -21,7 +21,7 @@ class Loan(Struct, frozen=True):
 
 
 class Burst(Struct, frozen=True):
-    """Keys on their way. The server drops whatever a dead client's requests had still to do."""
+    """Keys that are being sent. If we die meanwhile, the server drops the rest of our requests."""
 
     keycodes: frozenset[int]
     locked_modifiers: int
@@ -41,7 +41,7 @@ class Ledger:
         self._changes = Changes()
 
     def abandoned(self) -> Changes | None:
-        """What a writer that has died left undone. `yazses doctor` may run beside a live one."""
+        """Return what a daemon that died has left changed. A live daemon's note is left alone."""
         note = self._root.get_full_property(self._name, Xatom.STRING)
         if not note or self._display.get_selection_owner(self._name):
             return None

@@ -1,4 +1,4 @@
-"""Recognise a screen locker, for which X11 has no word of its own.
+"""Recognise a screen locker, which X11 gives no direct way to detect.
 
 A locker grabs the keyboard and the pointer, and so gets every key while the focus stays where it
 was. Menus and launchers grab both too, but do not cover a monitor.
@@ -22,7 +22,7 @@ class Lockers:
     def input_is_grabbed(self) -> bool:
         """Whether other programs hold both devices. A key binding holds only the keyboard.
 
-        A grab for a hidden window always fails, so no window notices, and the reason tells.
+        A grab for a hidden window always fails, and its error says whether a grab is in force.
         """
         modes = X.GrabModeAsync, X.GrabModeAsync
         if self._hidden.grab_keyboard(False, *modes, X.CurrentTime) != X.AlreadyGrabbed:

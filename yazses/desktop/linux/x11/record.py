@@ -13,13 +13,13 @@ ENABLE_CONTEXT = 5
 ERROR, REPLY = 0, 1
 PACKET_BYTES = 32
 _HEADER = struct.Struct("=BBxxI")
-"""Kind of packet, category, and the words that follow a reply. See X11's `recordproto.h`."""
+"""It holds the packet's kind, its category and a reply's length. See X11's `recordproto.h`."""
 
 _KEYS_AND_CLICKS = {
     **dict.fromkeys(("core_requests", "core_replies", "delivered_events", "errors"), (0, 0)),
     **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
     **dict.fromkeys(("client_started", "client_died"), False),
-    "device_events": (X.KeyPress, X.ButtonPress),  # A range: it takes in KeyRelease.
+    "device_events": (X.KeyPress, X.ButtonPress),  # This range includes KeyRelease.
 }
 
 

@@ -25,7 +25,7 @@ def application(window: Any) -> str:
 
 
 def wait_until_read(display: Display, window: Any) -> None:
-    """X11 has no receipts, but a program that stays asleep has no events waiting."""
+    """X11 does not say when an event is read, but a program that stays asleep has none waiting."""
     deadline = time.monotonic() + LONGEST_WAIT_S
     try:
         query = {"client": window.id, "mask": res.LocalClientPIDMask}
@@ -39,5 +39,5 @@ def wait_until_read(display: Display, window: Any) -> None:
                 return
             before = now
             time.sleep(IDLE_S)
-    except (AttributeError, LookupError, OSError, error.XError):  # On another machine, or hidden.
+    except (AttributeError, LookupError, OSError, error.XError):  # It is remote, or hidden from us.
         time.sleep(BLIND_WAIT_S)

@@ -7,7 +7,7 @@ from Xlib.protocol import rq
 
 FAKE_INPUT = 2
 _REQUEST = struct.Struct("=BBHBB30x")
-"""Extension, request, length in words, kind of event and keycode. See X11's `xtestproto.h`."""
+"""It holds the extension, request, length, kind of event and keycode. See `xtestproto.h`."""
 
 
 class _Packed(rq.Request):  # type: ignore[misc]
