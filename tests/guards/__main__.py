@@ -1,63 +1,62 @@
-"""Remove each guard from a copy of the tree, and check that its test then fails, and only then."""
+"""Take each guard away in turn, and check that its test fails then, and only then."""
 
 import argparse
-import contextlib
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 from tests.guards.table import GUARDS, ROOT
 
+PYTEST = sys.executable, "-m", "pytest", "-q", "--tb=short"
+ONLY_LOOPBACK = (
+    *("unshare", "--map-current-user", "--keep-caps", "--net"),
+    *("sh", "-c", 'ip link set lo up && exec "$@"', "sh"),
+)
+BROKEN_REMOVAL = re.compile(r"\b(Import|ModuleNotFound|Name|Syntax|Type|Attribute)Error\b")
+"""A test that fails in one of these ways has met a faulty edit, and not a missing guard."""
 
-@contextlib.contextmanager
-def copy_of_the_tree():
+
+def try_without(guard):
+    """Whether the guard's test noticed, and what it said."""
     with tempfile.TemporaryDirectory(prefix="guards") as folder:
-        unwanted = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__")
-        tree = shutil.copytree(ROOT, Path(folder, "tree"), ignore=unwanted)
-        # Installed, these two are inside the package. Left to the install, they would be ROOT's.
-        for name in ("bridge", "grammars"):
-            (tree / "yazses" / name).symlink_to(f"../{name}")
-        yield tree
-
-
-def pytest(tree, *arguments):
-    """Its exit status, and its line for each test that failed."""
-    # Bytecode would outlive an edit of the same size in the same second.
-    env = os.environ | {"PYTHONPATH": str(tree), "PYTHONDONTWRITEBYTECODE": "1", "COLUMNS": "400"}
-    command = sys.executable, "-m", "pytest", "-q", "--tb=no", *arguments
-    run = subprocess.run(command, cwd=tree, env=env, capture_output=True, text=True)
-    return run.returncode, re.findall(r"^(?:FAILED|ERROR) .*", run.stdout, re.MULTILINE)
-
-
-def is_noticed(guard, tree):
-    whole = (file := tree / guard.file).read_text()
-    file.write_text(guard.removed_from(whole))
-    status, failures = pytest(tree, "-x", "--hypothesis-profile=unshrunk", guard.test_id)
-    file.write_text(whole)
-    noticed = status == 1 and any(line.startswith("FAILED") for line in failures)
-    why = "".join(failures[:1]).partition(" - ")[2][:100]
-    print(f"{'caught' if noticed else 'MISSED'} {guard.rows}, {guard.file}: {guard.test}: {why}")
-    return noticed
+        report = Path(folder, "report.xml")
+        options = "-x", "--hypothesis-profile=unshrunk", f"--junitxml={report}"
+        command = *(ONLY_LOOPBACK if guard.offline else ()), *PYTEST, *options, guard.test_id
+        env = os.environ | guard.removal.environment(Path(folder))
+        run = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+        # An error in collection or in a fixture is reported as an `error`, so it does not count.
+        failure = ElementTree.parse(report).find(".//failure") if report.exists() else None
+    if failure is None:
+        return False, (run.stdout + run.stderr).strip().rpartition("\n")[2]
+    where = re.findall(r"^(tests/\S+:\d+): in .*\n(.*)", failure.text, re.MULTILINE)[-1:]
+    said = [*(f"{place}: {line.strip()}" for place, line in where), failure.get("message")]
+    noticed = not BROKEN_REMOVAL.search(failure.text)
+    return noticed, "\n    ".join(" ".join(each.split())[:200] for each in said)
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.guards", description=__doc__)
     parser.add_argument("rows", nargs="*", type=str.upper, help="such as M7 G8; default: all")
-    rows = set(parser.parse_args().rows)
+    parser.add_argument(
+        "--only-without", action="store_true", help="do not first run the tests with their guards"
+    )
+    arguments = parser.parse_args()
+    rows = set(arguments.rows)
     if unknown := rows - {row for guard in GUARDS for row in guard.rows.split()}:
         parser.error(f"no guard for {', '.join(sorted(unknown))}")
     guards = [guard for guard in GUARDS if not rows or rows & set(guard.rows.split())]
-    sys.stdout.reconfigure(line_buffering=True)
-    with copy_of_the_tree() as tree:
-        status, failures = pytest(tree, *sorted({guard.test_id for guard in guards}))
-        if status:
-            print("The tests do not pass with every guard in place:", *failures, sep="\n")
-            return 1
-        caught = sum(is_noticed(guard, tree) for guard in guards)
+    tests = sorted({guard.test_id for guard in guards})
+    if not arguments.only_without and subprocess.call([*PYTEST, *tests], cwd=ROOT):
+        return "The tests do not pass with every guard in place."
+    caught = 0
+    for guard in guards:
+        noticed, said = try_without(guard)
+        print(f"{'caught' if noticed else 'MISSED'} {guard}: {guard.test}\n    {said}", flush=True)
+        caught += noticed
     print(f"{caught} of {len(guards)} removals were caught")
     return caught < len(guards)
 

@@ -1,23 +1,76 @@
-"""For each row of the threat model: edits that remove a guard, and who must notice."""
+"""For each row of the threat model: how to take its guards away, and which test must then fail."""
 
+import html
+import math
+import os
+import re
+import tempfile
+import threading
+from fnmatch import fnmatchcase
+from functools import partial
+from logging import Logger
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
+
+import msgspec
+from yazses.bridge import listing, results, stdio
+from yazses.bridge.call import Call
+from yazses.bridge.protocol import ProtocolError
+from yazses.bridge.server import Server as Bridge
+
+import yazses
+from tests.guards import mistakes
+from tests.guards.mistakes import always, unchanged
+from tests.guards.removals import Edit, Shadow, redefine, returns, skip, swap, wrap
+from yazses import wire
+from yazses.actions import Stroke
+from yazses.agents import asker, consent
+from yazses.agents.asker import Asker
+from yazses.agents.budget import Budget
+from yazses.agents.file_tools import FileTools, local_path
+from yazses.agents.model_tools import ModelTools
+from yazses.audio import media
+from yazses.audio.phrasing import Phrase
+from yazses.audio.vad import VoiceDetector
+from yazses.characters import typable
+from yazses.cli import files, job_client, lifecycle
+from yazses.cli.doctor import redaction, report
+from yazses.client import Connection
+from yazses.config.schema import Mcp
+from yazses.daemon import server
+from yazses.daemon.main import Daemon, serve
+from yazses.daemon.server import Server
+from yazses.desktop import sound_choice, speaker
+from yazses.desktop.linux import ipc, programs
+from yazses.desktop.linux.x11.keyboard import X11Keyboard
+from yazses.desktop.sound import Source
+from yazses.dictation import delivery, machine, pipeline, strokes
+from yazses.dictation.coordinator import Coordinator
+from yazses.dictation.recorder import Recorder
+from yazses.dictation.states import Purpose, WaitedEnough
+from yazses.faults import Fault
+from yazses.jobs import queue, worker
+from yazses.jobs.plan import Plan
+from yazses.jobs.transcript import formats
+from yazses.models import hosts, hub, library, store
+from yazses.text import sendto
+from yazses.text.grammar import Grammar
+from yazses.text.interpreter import Interpreter, Mode
 
 ROOT = Path(__file__).parents[2]
 
 
 class Guard(NamedTuple):
     rows: str
-    file: str
-    old: str
-    """Text that the file has exactly once."""
-    new: str
+    removal: Edit | Shadow
     test: str
     """A test's name, perhaps with one `[case]`."""
+    offline: bool = False
+    """Without the guard, data would really leave the machine, so the test gets no network."""
 
-    def removed_from(self, source):
-        assert source.count(self.old) == 1, f"{self.file} must have {self.old!r} exactly once"
-        return source.replace(self.old, self.new)
+    def __str__(self):
+        return f"{self.rows}, {self.removal}"
 
     @property
     def test_name(self):
@@ -25,167 +78,142 @@ class Guard(NamedTuple):
 
     @property
     def test_id(self):
-        files = ROOT.glob("tests/*/test_*.py")
-        [file] = [file for file in files if f"def {self.test_name}(" in file.read_text()]
+        found = ROOT.glob("tests/*/test_*.py")
+        [file] = [file for file in found if f"def {self.test_name}(" in file.read_text()]
         return f"{file.relative_to(ROOT)}::{self.test}"
 
 
-A_PORT = '__import__("socket").create_server(("127.0.0.1", 0))'
-ASKER, SERVER = "yazses/agents/asker.py", "yazses/daemon/server.py"
-COORDINATOR, MACHINE = "yazses/dictation/coordinator.py", "yazses/dictation/machine.py"
-INTERPRETER = "yazses/text/interpreter.py"
+NO_NETWORK = "test_a_stale_socket_heals_and_nothing_uses_the_network"
 MODEL_CHECK = "test_the_microphone_closes_and_every_word_goes_where_it_was_meant"
 QUESTION = "test_a_question_has_our_label_and_its_answer_is_no_command"
 SEND_TO = "test_send_to_opens_one_inert_link_and_only_when_turned_on"
-FILE_TOOLS, CONSENT = "yazses/agents/file_tools.py", "yazses/agents/consent.py"
-FORMATS, QUEUE = "yazses/jobs/transcript/formats.py", "yazses/jobs/queue.py"
 FORGED_LABEL = "test_spoken_words_cannot_pass_for_a_speaker_label"
 PRIVATE_JOB = "test_reading_a_result_passes_the_gates_and_a_private_job_stays_private"
 TOOL_RULES = "test_every_tool_keeps_the_rules_for_paths_ids_and_models"
 ONE_WORKER = "test_files_share_the_daemons_one_worker"
 
+NAMED_FILE = partial(tempfile.NamedTemporaryFile, delete=False)
+UNSAFE_COMMAND = tuple(word for word in lifecycle.DAEMON_COMMAND if word != "-P")
+NO_DAEMON = partial(Connection, Path(os.devnull, "absent"))
+
 # fmt: off
 GUARDS = [
-    Guard("M1", "bridge/stdio.py", "server = Server(write)",
-          f"server, port = Server(write), {A_PORT}",
+    Guard("M1", wrap(stdio.main, mistakes.open_a_port),
           "test_it_opens_no_port_and_loads_nothing_heavy"),
-    Guard("M1", "yazses/daemon/main.py", "paths.put_up_signpost()", f"port = {A_PORT}",
-          "test_a_stale_socket_heals_and_nothing_uses_the_network"),
-    Guard("M2 M5 G1", SERVER, "return _failure(request.id, _explained(",
-          'return wire.Message(id=1, result=repr(raised)) or _failure(request.id, _explained(',
+    Guard("M1", wrap(serve, mistakes.open_a_port), NO_NETWORK),
+    Guard("M2 M5 G1", swap(Server._dispatch, server._failure, mistakes.reply_with_the_cause),
           "test_a_failure_at_any_stage_is_fixed_text"),
-    Guard("M2 M5 G1", "bridge/server.py", "results.failure(YazsesError(Fault.INTERNAL))",
-          '{"content": [{"text": str(error)}], "isError": True}',
+    Guard("M2 M5 G1", swap(Bridge._start_call, results.failure, mistakes.show_the_cause),
           "test_a_failure_in_the_bridge_is_fixed_text"),
-    Guard("M3", "bridge/server.py", "ProtocolError(*protocol.UNKNOWN_METHOD)",
-          "ProtocolError(-32601, method)",
+    Guard("M3", wrap(Bridge._request, mistakes.echo_the_method),
           "test_a_protocol_fault_echoes_nothing_and_the_bridge_lives"),
-    Guard("M3", "bridge/call.py", "ProtocolError(-32602, error.fault.value)",
-          "ProtocolError(-32602, str(error.__cause__))",
+    Guard("M3", swap(Call.run, ProtocolError, mistakes.echo_the_cause),
           "test_bad_arguments_fail_as_each_revision_says_and_are_not_echoed"),
-    Guard("M4", "yazses/wire.py", "error.fixed_text", "str(error)",
+    Guard("M4", wrap(wire.Error.of, mistakes.add_the_detail),
           "test_a_models_path_does_not_cross_the_socket"),
-    Guard("M6", "yazses/config/schema.py", "ask_human: bool = False", "ask_human: bool = True",
-          "test_by_default_nothing_can_ask"),
-    Guard("M6", ASKER, "if not self._settings.ask_human:", "if False:",
-          "test_by_default_nothing_can_ask"),
-    Guard("M7", ASKER, "self._budget.reserve(_now())",
-          "self._budget = Budget(1); self._budget.reserve(_now())",
+    Guard("M6", redefine(Mcp, Mcp.ask_human, True), "test_by_default_nothing_can_ask"),
+    Guard("M6", skip(Asker.ask, Fault.ASKING_IS_OFF), "test_by_default_nothing_can_ask"),
+    Guard("M7", skip(Asker._reservation, Budget.reserve),
           "test_only_a_question_that_made_a_sound_is_charged"),
-    Guard("M7", ASKER, "uncharged.callback(self._budget.release)", "pass", MODEL_CHECK),
-    Guard("M7", "yazses/agents/budget.py", " + self.reserved >=", " >=",
+    Guard("M7", skip(Asker._reservation, Budget.release), MODEL_CHECK),
+    Guard("M7", wrap(Budget.reserve, mistakes.overlook_reservations),
           "test_the_budget_counts_reservations_and_says_when_to_retry"),
-    Guard("M8", COORDINATOR, "self.turn or self.holding or", "self.turn or", MODEL_CHECK),
-    Guard("M8", COORDINATOR, " or self.dictations.pending or self.typist.busy", "",
+    Guard("M8", swap(Coordinator.begin_conversation, Coordinator.holding, False), MODEL_CHECK),
+    Guard("M8", swap(Coordinator.begin_conversation, pipeline.Pipeline.busy, False),
           "test_no_question_starts_while_words_wait_to_be_typed"),
-    Guard("M9", COORDINATOR, "if clip.purpose is not mic.Purpose.ANSWER:", "if True:", MODEL_CHECK),
-    Guard("M9", MACHINE, "_hold(event, Purpose.INTERRUPTION)", "_hold(event, Purpose.DICTATION)",
-          MODEL_CHECK),
-    Guard("M9", MACHINE, "_hold(event, Purpose.ANSWER)", "_hold(event, Purpose.DICTATION)",
-          MODEL_CHECK),
-    Guard("M10", ASKER, 'log.debug("heard the answer %r", answer.text)',
-          "from yazses.core.commands.interpreter import Mode; typist = self._parts.typist; "
-          "await typist.hear(answer.text, await typist.focus(), Mode.COMMAND_ONLY, print)",
-          QUESTION),
-    Guard("M11", "yazses/recognition/whisper/evidence.py", "sum(score >= 0.5 for score in scores) >= 3", "True",
-          "test_the_daemon_decodes_no_faint_sound"),
-    Guard("M11", "yazses/audio/recording.py", "self.hear(score)", "self.hear(1.0)",
+    Guard("M9", swap(Coordinator._open, Purpose.ANSWER, None), MODEL_CHECK),
+    Guard("M9", swap(machine._from_speaking, Purpose.INTERRUPTION, Purpose.DICTATION), MODEL_CHECK),
+    Guard("M9", swap(machine._from_listening, Purpose.ANSWER, Purpose.DICTATION), MODEL_CHECK),
+    Guard("M10", wrap(Daemon.__init__, mistakes.obey_answers), QUESTION),
+    Guard("M11", returns(Phrase.may_be_speech, True), "test_the_daemon_decodes_no_faint_sound"),
+    Guard("M11", wrap(VoiceDetector.score, mistakes.hear_a_voice_in_everything),
           "test_noise_is_never_decoded"),
-    Guard("M12", ASKER, "min(call.timeout_s, wire.LONGEST_ANSWER_S)", "call.timeout_s",
+    Guard("M12", swap(Asker.ask, wire.LONGEST_ANSWER_S, math.inf),
           "test_listening_ends_at_the_cap_whatever_was_asked"),
-    Guard("M12", ASKER, "even_if_held=True", "even_if_held=False",
+    Guard("M12", swap(machine._from_holding, WaitedEnough, always),
           "test_a_key_that_stays_down_does_not_keep_a_question_past_the_cap"),
-    Guard("M13", SERVER, "os.fchmod(listening.fileno(), 0o600)", "pass",
+    Guard("M13", skip(ipc.listen, os.fchmod),
           "test_the_socket_is_owner_only_from_its_first_instant"),
-    Guard("M13", SERVER, "raw_socket)) != os.getuid()", "raw_socket)) < 0",
-          "test_the_daemon_hangs_up_on_another_user"),
-    Guard("M14", "yazses/text/sendto.py", 'safe=""', 'safe="&="', SEND_TO),
-    Guard("M14", INTERPRETER, "self.latest))]", "self.latest)), ENTER]", SEND_TO),
-    Guard("M15", INTERPRETER, "if not confirmed and (", "if False and (",
+    Guard("M13", skip(Server._converse, ipc.peer_uid), "test_the_daemon_hangs_up_on_another_user"),
+    Guard("M14", swap(sendto.link, quote, mistakes.quote_loosely), SEND_TO),
+    Guard("M14", wrap(Interpreter.hear, mistakes.press_enter_after_a_link), SEND_TO),
+    Guard("M15", skip(Interpreter._press, Interpreter._dangerous_line),
           "test_a_destructive_line_waits_for_confirm"),
-    Guard("M15", "yazses/actions.py", '== "enter" or is_alias', '== "enter"',
+    Guard("M15", swap(Stroke.submits, Stroke.modifiers, ()),
           "test_every_way_to_press_enter_is_held"),
-    Guard("M16", "yazses/dictation/pipeline.py", "log.debug(", "log.info(",
+    Guard("M16", swap(pipeline, Logger.debug, pipeline.log.info),
           "test_heard_words_are_logged_only_at_debug"),
-    Guard("M16", ASKER, 'log.debug("heard', 'log.info("heard',
+    Guard("M16", swap(Asker.ask, Logger.debug, asker.log.info),
           "test_heard_words_are_logged_only_at_debug"),
-    Guard("M16", "yazses/cli/doctor/report.py", "safe_log(_log())", "_log()",
+    Guard("M16", swap(report.compose, redaction.safe_log, unchanged),
           "test_a_report_has_no_heard_word_even_from_a_debug_log"),
-    Guard("M17", "yazses/characters.py", '_UNTYPABLE.sub("", text)',
-          '_UNTYPABLE.sub("", text.replace("previous instructions", ""))',
+    Guard("M17", wrap(typable, mistakes.censor),
           "test_words_that_look_like_an_attack_are_typed_as_said"),
-    Guard("G2 W1", "bridge/results.py", "Untrusted heard words", "Words",
+    Guard("G2 W1", wrap(results.success, mistakes.drop_the_mark),
           "test_heard_words_are_marked_in_the_text_form"),
-    Guard("G2 W1", "bridge/results.py", "msgspec.json.encode(result.text).decode()", "result.text",
+    Guard("G2 W1", swap(results.success, msgspec.json.encode, str.encode),
           "test_heard_words_cannot_pass_for_our_status"),
-    Guard("G3", "bridge/listing.py", ", **tool.hints", "", "test_tools_are_described_in_full"),
-    Guard("G3", "bridge/server.py", "listing.INSTRUCTIONS", '""',
+    Guard("G3", wrap(listing._describe, mistakes.drop_the_hints),
           "test_tools_are_described_in_full"),
-    Guard("G4", ASKER, "self._speak(turn, LABEL,", 'self._speak(turn, "",', QUESTION),
-    Guard("G5", "yazses/wire.py", ", max_length=MAX_QUESTION_CHARACTERS", "",
+    Guard("G3", redefine(listing, listing.INSTRUCTIONS, ""), "test_tools_are_described_in_full"),
+    Guard("G4", swap(Asker.ask, asker.LABEL, ""), QUESTION),
+    Guard("G5", redefine(wire, wire.MAX_QUESTION_CHARACTERS, 1_000_000),
           "test_a_long_question_is_refused"),
-    Guard("G6", "yazses/desktop/speaker.py",
-          'raise YazsesError(Fault.NO_SPEAKER, f"{error}.") from error', "return",
+    Guard("G6", skip(speaker.play, Fault.NO_SPEAKER),
           "test_a_question_cut_short_is_not_listened_for"),
-    Guard("G6", COORDINATOR, "with_preroll=not self.turn", "with_preroll=True",
+    Guard("G6", wrap(Recorder.start, mistakes.keep_the_preroll),
           "test_what_the_pre_roll_heard_of_a_question_is_no_answer"),
-    Guard("G7", "yazses/text/grammar.py", "self.whole.get(words)",
-          "self.whole.get(words[:1]) or self.whole.get(words[:2])",
+    Guard("G7", wrap(Grammar.match, mistakes.match_the_first_words),
           "test_no_ordinary_prompt_gives_anything_but_its_own_text"),
-    Guard("G7", "yazses/dictation/pipeline.py", 'self._settings.hotkey.command_key == "none"', "True",
+    Guard("G7", swap(delivery._mode, Mode.TEXT_ONLY, Mode.EITHER),
           "test_with_a_command_key_the_hotkey_gives_only_text"),
-    Guard("G8", "yazses/dictation/strokes.py", "in typable(text)", "in text",
-          "test_no_text_becomes_a_control_key"),
-    Guard("G8", "yazses/characters.py", r"\x0e-\x1f", r"\x0e-\x1a\x1c-\x1f",
-          "test_a_short_run_finds_nothing[keys]"),
-    Guard("G8", "yazses/desktop/linux/x11/keyboard.py", "self._modifier_keys() - ours", "set()",
+    Guard("G8", swap(strokes, typable, unchanged), "test_no_text_becomes_a_control_key"),
+    Guard("G8", wrap(typable, mistakes.let_escape_through), "test_a_short_run_finds_nothing[keys]"),
+    Guard("G8", swap(X11Keyboard._send_guarded, X11Keyboard._modifier_keys, set),
           "test_right_ctrl_during_a_burst_makes_no_control_key"),
-    Guard("G9", FORMATS, "{quoted(text)}", "{text}", FORGED_LABEL),
-    Guard("G9", FORMATS, ".translate(_INERT_IN_SRT)", "", FORGED_LABEL),
-    Guard("G9", FORMATS, "html.escape(", "(lambda text, quote: text)(", FORGED_LABEL),
-    Guard("G10", "bridge/server.py", "threading.Thread(target=run, daemon=True).start()", "run()",
+    Guard("G9", swap(formats.written, formats.quoted, unchanged), FORGED_LABEL),
+    Guard("G9", redefine(formats, formats._INERT_IN_SRT, {}), FORGED_LABEL),
+    Guard("G9", swap(formats._vtt, html.escape, unchanged), FORGED_LABEL),
+    Guard("G10", swap(Bridge._start_call, threading.Thread, mistakes.no_thread),
           "test_a_call_that_waits_holds_up_no_other"),
-    Guard("G10", "bridge/server.py", "call.cancel()", "pass",
-          "test_a_cancellation_reaches_its_call"),
-    Guard("G11", "design/manual/privacy.md", "| MCP replies |", "| Other |",
-          "test_the_inventory_counts_mcp_replies"),
-    Guard("W2", FILE_TOOLS, "job.plan.private or ", "", PRIVATE_JOB),
-    Guard("W2", FILE_TOOLS, "job.plan.private or self._settings.privacy_mode", "job.plan.private",
+    Guard("G10", skip(Bridge._take_note, Call.cancel), "test_a_cancellation_reaches_its_call"),
+    Guard("W2", swap(FileTools._is_private, Plan.private, False), PRIVATE_JOB),
+    Guard("W2", swap(FileTools._is_private, Mcp.privacy_mode, False),
           "test_the_privacy_setting_covers_jobs_from_before_it"),
-    Guard("W2", CONSENT, "if not private and (", "if (", PRIVATE_JOB),
-    Guard("W3", CONSENT, "hashlib.sha256(session.encode())", "hashlib.sha256()",
+    Guard("W2", wrap(consent.Gates.withhold, mistakes.ask_only_once), PRIVATE_JOB),
+    Guard("W3", wrap(consent._record, mistakes.take_all_sessions_for_one),
           "test_consent_is_asked_once_for_each_bridge"),
-    Guard("W3", FILE_TOOLS, "if job_results.has_result(job) and (", "if False and (", PRIVATE_JOB),
-    Guard("W4", FILE_TOOLS, 'if ".." in given', 'if "..." in given', TOOL_RULES),
-    Guard("W4", FILE_TOOLS, ' or given[1:2] in ("/", "\\\\")', "", TOOL_RULES),
-    Guard("W4", "yazses/audio/media.py", "container_options=CONTAINED", "container_options={}",
+    Guard("W3", skip(FileTools.status, consent.Gates.withhold), PRIVATE_JOB),
+    Guard("W4", wrap(local_path, mistakes.follow_two_dots), TOOL_RULES),
+    Guard("W4", wrap(local_path, mistakes.allow_two_slashes), TOOL_RULES),
+    Guard("W4", redefine(media, media.CONTAINED, {}),
           "test_a_playlist_cannot_read_the_file_beside_it"),
-    Guard("W5", QUEUE, "if not JOB_ID.fullmatch(job_id)", "if not JOB_ID.match(job_id)",
+    Guard("W5", swap(queue.Queue.find, re.Pattern.fullmatch, queue.JOB_ID.match),
           "test_a_job_id_is_minted_and_matched_whole"),
-    Guard("W6", "yazses/models/library.py", " and store.is_contained(folder)", "",
+    Guard("W6", returns(store.is_contained, True),
           "test_a_model_is_chosen_only_from_inside_the_models_folder"),
-    Guard("W6", "yazses/agents/model_tools.py", "str(models.installed(name))", "name", TOOL_RULES),
-    Guard("W7", "yazses/models/hosts.py", "if not is_allowed(url):", "if False:",
+    Guard("W6", swap(ModelTools.for_files, library.installed, unchanged), TOOL_RULES),
+    Guard("W7", returns(hosts.is_allowed, True),
           "test_a_redirect_off_the_allowlist_is_not_followed"),
-    Guard("W7", "yazses/models/hub.py", "if not _is_intact(target, file):", "if False:",
-          "test_a_short_or_wrong_download_is_not_installed"),
-    Guard("W7", "yazses/models/hub.py", "bool(plain) and ", "",
+    Guard("W7", returns(hub._is_intact, True), "test_a_short_or_wrong_download_is_not_installed"),
+    Guard("W7", swap(hub, hub._matches, fnmatchcase),
           "test_pickles_and_names_that_leave_the_folder_are_never_fetched"),
-    Guard("W8", "yazses/desktop/linux/programs.py", " if Path(folder).is_absolute()", "",
+    Guard("W8", swap(programs.find, Path.is_absolute, always),
           "test_the_opener_is_not_taken_from_the_working_folder"),
-    Guard("W8", "yazses/cli/lifecycle.py", '"-P", ', "",
+    Guard("W8", redefine(lifecycle, lifecycle.DAEMON_COMMAND, UNSAFE_COMMAND),
           "test_the_daemon_imports_nothing_from_the_working_folder"),
-    Guard("W9", QUEUE, "KEPT_S = 7 *", "KEPT_S = 70 *",
+    Guard("W9", redefine(queue, queue.KEPT_S, 10 * queue.KEPT_S),
           "test_job_files_are_private_and_go_after_seven_days"),
-    Guard("W9", "yazses/cli/files.py", "tempfile.TemporaryFile()",
-          "tempfile.NamedTemporaryFile(delete=False)", "test_stdin_and_a_file_cut_short"),
-    Guard("W10", "yazses/jobs/worker.py", "IDLE_EXIT_S = 120", "IDLE_EXIT_S = 0.05",
-          ONE_WORKER),
-    Guard("W10", "yazses/cli/job_client.py", "with Connection() as", 'with Connection("none") as',
-          ONE_WORKER),
-    Guard("W11", "packaging/release.sh", "sha256sum -- *", "sha256sum -- *.lock",
+    Guard("W9", swap(files._from_stdin, tempfile.TemporaryFile, NAMED_FILE),
+          "test_stdin_and_a_file_cut_short"),
+    Guard("W10", redefine(worker, worker.IDLE_EXIT_S, 0.05), ONE_WORKER),
+    Guard("W10", swap(job_client._call, Connection, NO_DAEMON), ONE_WORKER),
+    Guard("W11", Shadow("sha256sum", 'command sha256sum "${@: -1}"'),  # Only the last file.
           "test_a_release_has_checksums_and_can_be_made_again"),
-    Guard("W11", "SECURITY.md", "has no sandbox", "is safe",
-          "test_the_security_page_says_how_to_report_and_that_there_is_no_sandbox"),
+    Guard("D1", skip(delivery.Delivery._situation, Fault.SCREEN_LOCKED),
+          "test_swaylock_gets_nothing_of_a_hold_and_the_words_are_kept"),
+    Guard("D2", swap(sound_choice.choose, Source.is_monitor, False),
+          "test_the_speakers_never_stand_in_for_a_microphone"),
+    Guard("D3", skip(yazses, os.environ), NO_NETWORK, offline=True),
 ]
 # fmt: on

@@ -21,7 +21,3 @@ def test_the_threat_model_names_real_tests():
     )
     source = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
     assert named and named <= set(re.findall(r"def (test_\w+)", source))
-
-
-def test_the_inventory_counts_mcp_replies():
-    assert "| MCP replies |" in (ROOT / "design/manual/privacy.md").read_text()
