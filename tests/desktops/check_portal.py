@@ -18,7 +18,7 @@ from tests.rig.dictating import ASCII, WORLD, missing, wait_for_text
 from tests.rig.portal import with_own_entries
 from tests.rig.processes import end, wait_until
 from tests.rig.speech import words
-from yazses.daemon.link import CHECK_EVERY_S
+from yazses.daemon.link import CHECK_EVERY_S, LONGEST_RETRY_S
 
 SAID = "Then write down what changed."
 SYSTEMS = {
@@ -103,8 +103,11 @@ def test_it_outlives_plasmas_portal_and_opens_system_settings_at_most_once(desk)
     terminal = allow_all(desk)
     end(desk.system.back_end)
     desk.system.serve_back_end()
-    for job in ("typing", "the hotkey"):
-        wait_until(lambda j=job: desk.daemon_output().count(f"{j} goes") == 2, desk.daemon_output)
+
+    def both_are_back():
+        return desk.daemon_output().count("goes through portal") == 4
+
+    wait_until(both_are_back, desk.daemon_output, seconds=3 * LONGEST_RETRY_S)
     assert_dictates(desk, terminal)
     assert desk.system.settings_opened == (desk.system.suite == "trixie")
 

@@ -14,7 +14,7 @@ from tests.rig.processes import wait_until
 from yazses.client import YazsesError
 from yazses.config.schema import Hotkey, Injection
 from yazses.desktop.keyboard import Input
-from yazses.desktop.portal import identity
+from yazses.desktop.portal import identity, session
 from yazses.desktop.portal.hotkey import PortalWatcher
 from yazses.desktop.portal.keyboard import PortalKeyboard, token_file
 from yazses.desktop.surroundings import Surroundings
@@ -85,6 +85,14 @@ def test_a_command_key_is_bound_when_it_is_set_and_never_shares_the_hotkey(log_i
     portal.shortcuts.keys.clear()
     with watching([], command_key="f9"):
         assert portal.shortcuts.keys == {"dictate": "F10", "command": "F9"}
+
+
+def test_a_desktop_that_never_answers_is_given_up_on(log_in, monkeypatch):
+    log_in("Plasma 6.3").hangs = True
+    monkeypatch.setattr(session, "PATIENCE_S", 0)
+    with pytest.raises(YazsesError, match="does not answer CreateSession") as raised:
+        watching([])
+    assert raised.value.code == "no_hotkey_backend"  # Unlike a refusal, this is tried again.
 
 
 def test_an_entry_that_cannot_be_written_is_named_as_the_cause(log_in):

@@ -80,7 +80,7 @@ class Portal:
             self._bus.send_and_get_reply(message_bus.RequestName(name))
         self.allows = True
         """What the user says to a dialog. None leaves it open."""
-        self.dialogs, self.locked = 0, False
+        self.dialogs, self.locked, self.hangs = 0, False, False
         self.shortcuts = Shortcuts(release)
         self.keysyms, self.keycodes, self.sessions = [], [], {}
         self._applications, self._noticed, self._tokens, self._typing = {}, set(), {}, set()
@@ -177,6 +177,8 @@ class Portal:
             raise RefusalError("portal.Error.NotAllowed", "An app id is required")
         request = _path("request", client, options["handle_token"])
         self._bus.send(new_method_return(call, "o", (request,)))
+        if self.hangs:
+            return
         respond = partial(self._signal, client, request, "Request", "Response")
         if member == "CreateSession":
             respond(self._create(client, interface, options))

@@ -20,6 +20,8 @@ TOKEN = "yazses"
 GRANTED, CANCELLED = 0, 1
 QUICKEST_HUMAN_S = 1.0
 WITH_DIALOG = ("Start", "BindShortcuts")
+PATIENCE_S = 15
+"""For any other request. The portal itself would wait for ever for a desktop that hangs."""
 
 Options = dict[str, tuple[str, Any]]
 OnSignal = Callable[[str, tuple[Any, ...]], None]
@@ -83,7 +85,7 @@ class Session:
             self.portal.call(new_method_call(self._address, method, signature, tuple(body)))
         except DBusErrorResponse as error:
             return Response({}, self._failure(f"The portal refused {method}: {reason(error)}"))
-        answer, results = self._next_response()
+        answer, results = self._next_response(method, asked_at)
         # GNOME answers for a dialog that was dismissed as for a failure, but not as soon.
         dismissed = answer == CANCELLED or time.monotonic() - asked_at > QUICKEST_HUMAN_S
         if answer == GRANTED:
@@ -94,11 +96,13 @@ class Session:
             refusal = self._failure(f"The portal's {method} failed.")
         return Response({name: value for name, (_, value) in results.items()}, refusal)
 
-    def _next_response(self) -> tuple[int, Options]:
+    def _next_response(self, method: str, asked_at: float) -> tuple[int, Options]:
         while True:
             with contextlib.suppress(Empty):
                 return self._responses.get(timeout=QUICKEST_HUMAN_S)
             self.check()
+            if method not in WITH_DIALOG and time.monotonic() - asked_at > PATIENCE_S:
+                raise self._failure(f"The portal does not answer {method}.")
 
     def _failure(self, detail: str) -> YazsesError:
         return YazsesError(self._lacking, f"{detail} {self.portal.why_unregistered}".rstrip())
