@@ -79,7 +79,7 @@ class Connection:
         self._socket.settimeout(timeout_s)
         try:
             system.ipc.connect(self._socket, path or paths.find_socket())
-            if system.ipc.peer_uid(self._socket) != system.ipc.own_uid():
+            if peer_uid(self._socket) != system.ipc.own_uid():
                 raise PermissionError("the socket belongs to another user")
         except OSError as error:
             self._socket.close()
@@ -125,3 +125,7 @@ class Connection:
         except (OSError, msgspec.DecodeError) as error:
             raise YazsesError(Fault.CONNECTION_LOST) from error
         raise YazsesError(Fault.CONNECTION_LOST)
+
+
+def peer_uid(connection: socket.socket) -> int:
+    return system.ipc.peer_uid(connection)
