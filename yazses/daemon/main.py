@@ -105,7 +105,7 @@ async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
                 tasks.start_soon(daemon.start, supervisor)
                 if settings.feedback.tray:
                     status = DictationMethods(daemon).current_status
-                    tasks.start_soon(system.tray.show_in_tray, status, daemon.events.next)
+                    tasks.start_soon(system.indicator.show_in_tray, status, daemon.events.next)
                 await anext(signals)
                 supervisor.tell("STOPPING=1")
                 log.info("stopping once all that was said is typed; another signal stops at once")

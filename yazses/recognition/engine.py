@@ -1,7 +1,7 @@
 """What a speech engine must implement: an `Engine`, and the `Session` that it opens.
 
 To add one, give it a folder beside `whisper/` with a `load(folder, settings, threads)` function,
-and name that function in a `Format` in `models/catalogue.py`.
+and name that function in a `Format` in the `FORMATS` of `models/catalogue.py`.
 """
 
 from collections.abc import Callable, Sequence

@@ -17,7 +17,8 @@ from yazses.desktop.linux.portal.keyboard import PortalKeyboard
 from yazses.desktop.linux.surroundings import Surroundings
 from yazses.desktop.linux.tmux import TmuxKeyboard
 from yazses.desktop.linux.wayland.keyboard import WlrootsKeyboard
-from yazses.desktop.linux.x11.keyboard import X11Keyboard, X11Watcher
+from yazses.desktop.linux.x11.keyboard import X11Keyboard
+from yazses.desktop.linux.x11.watcher import X11Watcher
 from yazses.desktop.watcher import UserKeys, Watcher
 from yazses.faults import Fault, YazsesError
 from yazses.wire import SESSION_VARIABLES

@@ -1,20 +1,13 @@
-"""Allow one daemon for each runtime folder, and find that daemon by the lock that it holds.
+"""Allow one daemon for each runtime folder, even if that folder is deleted while it runs."""
 
-The kernel frees a lock however its holder ends. A lock also outlives its file's name, so a daemon
-is found even after its folder has been deleted.
-"""
-
-import contextlib
 import fcntl
 import os
-import struct
 from pathlib import Path
 
 from yazses import paths
+from yazses.desktop.linux import lock
 from yazses.faults import Fault, YazsesError
 
-FILE_NAME = "daemon.lock"
-_FLOCK = struct.Struct("hhqqi4x")
 REPAIR_EVERY_S = 1.0
 """The daemon checks this often that its lock and its socket are still in their folder."""
 
@@ -24,8 +17,8 @@ class Claim:
 
     def __init__(self) -> None:
         self.socket_file = paths.socket_file()
-        self._file = self.socket_file.with_name(FILE_NAME)
-        if holders_of_deleted(self._file.parent):
+        self._file = self.socket_file.with_name(lock.FILE_NAME)
+        if lock.holders_of_deleted(self._file.parent):
             raise YazsesError(Fault.ALREADY_RUNNING)
         self._descriptor = self._lock()
 
@@ -53,7 +46,7 @@ def running_pid() -> int | None:
 
 def running_pids() -> list[int]:
     """There can be several only if an older version lost its lock file and was started again."""
-    return holders(paths.runtime_dir())
+    return lock.holders(paths.runtime_dir())
 
 
 def is_at(path: Path, file: os.stat_result) -> bool:

@@ -7,7 +7,7 @@ import struct
 import time
 from pathlib import Path
 
-from yazses.desktop.linux import instance
+from yazses.desktop.linux import instance, lock
 
 REPAIR_PATIENCE_S = 5 * instance.REPAIR_EVERY_S
 RETRY_S = 0.05
@@ -34,7 +34,7 @@ def connect(connection: socket.socket, path: Path) -> None:
         try:
             return connection.connect(str(path))
         except (FileNotFoundError, ConnectionRefusedError):
-            if time.monotonic() > deadline or not instance.holders(path.parent):
+            if time.monotonic() > deadline or not lock.holders(path.parent):
                 raise
         time.sleep(RETRY_S)
 

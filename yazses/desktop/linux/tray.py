@@ -1,22 +1,23 @@
-"""A tray icon that shows the microphone's state, as a StatusNotifierItem on the session's D-Bus."""
+"""A tray icon, as a StatusNotifierItem on the session's D-Bus. It only shows the state."""
 
-import logging
 import os
-from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
-import anyio
-import jeepney
-from jeepney import DBusAddress, HeaderFields, MatchRule, Message, message_bus, new_signal
-from jeepney.io.asyncio import DBusConnection, open_dbus_connection
+from jeepney import (
+    DBusAddress,
+    HeaderFields,
+    MatchRule,
+    Message,
+    MessageFlag,
+    MessageType,
+    message_bus,
+    new_error,
+    new_method_call,
+    new_method_return,
+    new_signal,
+)
 from msgspec import Struct
 
-from yazses.desktop.linux import bus
-from yazses.wire import Status
-
-log = logging.getLogger(__name__)
-
-RETRY_S = 10
 WATCHER = DBusAddress(
     "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", "org.kde.StatusNotifierWatcher"
 )
@@ -25,7 +26,6 @@ MENU = DBusAddress("/Menu", interface="com.canonical.dbusmenu")
 """GNOME's extension shows no item that lacks a menu. Ours has one line, which says the state."""
 
 Properties = dict[str, tuple[str, Any]]
-Changed = Callable[[], Awaitable[None]]
 
 
 class Look(Struct, frozen=True):
@@ -65,15 +65,15 @@ class Tray:
 
     def answer(self, message: Message) -> list[Message]:
         member = message.header.fields.get(HeaderFields.member)
-        if message.header.message_type is not jeepney.MessageType.method_call:
+        if message.header.message_type is not MessageType.method_call:
             return [self._join()] if member == "NameOwnerChanged" and message.body[-1] else []
         if (result := self._result(member, message)) is None:
-            return [jeepney.new_error(message, "org.freedesktop.DBus.Error.UnknownMethod")]
-        return [jeepney.new_method_return(message, *result)]
+            return [new_error(message, "org.freedesktop.DBus.Error.UnknownMethod")]
+        return [new_method_return(message, *result)]
 
     def _join(self) -> Message:
-        call = jeepney.new_method_call(WATCHER, "RegisterStatusNotifierItem", "s", (self._name,))
-        call.header.flags |= jeepney.MessageFlag.no_auto_start
+        call = new_method_call(WATCHER, "RegisterStatusNotifierItem", "s", (self._name,))
+        call.header.flags |= MessageFlag.no_auto_start
         return call
 
     def _result(self, member: str, call: Message) -> tuple[Any, ...] | None:

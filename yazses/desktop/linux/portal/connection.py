@@ -84,8 +84,8 @@ class Connection:
         self._bus.close()
 
     def _register(self) -> None:
-        arguments = identity.APPLICATION_ID, {}
-        register = jeepney.new_method_call(REGISTRY, "Register", "sa{sv}", arguments)
+        name = identity.APPLICATION_ID
+        register = jeepney.new_method_call(REGISTRY, "Register", "sa{sv}", (name, {}))
         deadline = time.monotonic() + ENTRY_NOTICED_S
         while True:
             try:

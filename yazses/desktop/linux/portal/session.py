@@ -21,7 +21,7 @@ GRANTED, CANCELLED = 0, 1
 QUICKEST_HUMAN_S = 1.0
 WITH_DIALOG = ("Start", "BindShortcuts")
 PATIENCE_S = 15
-"""Any other request gets this long. The portal itself would wait for ever for a desktop that hangs."""
+"""Any other request gets this long, as the portal waits for ever for a desktop that hangs."""
 
 Options = dict[str, tuple[str, Any]]
 OnSignal = Callable[[str, tuple[Any, ...]], None]

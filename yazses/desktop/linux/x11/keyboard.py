@@ -16,8 +16,7 @@ from Xlib import X, error
 from Xlib.display import Display
 
 from yazses.actions import LOCK_SCREEN, Stroke, Target
-from yazses.config import schema
-from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent, hotkeys
+from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
 from yazses.desktop.linux.screensaver import ScreenSaver
 from yazses.desktop.linux.x11.hotkey import Hotkey, Listener
 from yazses.desktop.linux.x11.keymap import Keymap

@@ -6,9 +6,7 @@ from yazses.desktop.linux.x11.keyboard import X11Keyboard
 
 
 class X11Watcher(X11Keyboard):
-    """Watches only the hotkey, for when the words go elsewhere, such as to a tmux pane."""
-
-    def __init__(self, settings: schema.Hotkey, on_input: OnInput) -> None:
+    def __init__(self, settings: Hotkey, on_input: OnInput) -> None:
         super().__init__(hotkeys(settings), on_input)
         self.hotkey: str = settings.key
 
