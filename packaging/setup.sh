@@ -40,7 +40,11 @@ for program in .venv/bin/yazses*; do
 done
 [[ ":$PATH:" == *":$bin:"* ]] || echo "To run yazses by name: export PATH=\"$bin:\$PATH\"" >&2
 
-echo "Fetching the speech model (290 MB) if it is missing, and transcribing a sample:" >&2
+echo "Fetching the first speech model (290 MB) if it is missing, and transcribing a sample:" >&2
 .venv/bin/yazses transcribe yazses/audio/sample.ogg
 [ "$project" = . ] || echo "The voice (326 MB) is fetched when first used: yazses say hello" >&2
 .venv/bin/yazses restart
+if [ -t 2 ] && .venv/bin/yazses status | grep -q ^Installing; then
+    echo "Dictation works already. Ctrl+C hides this bar, and the download goes on." >&2
+    .venv/bin/yazses models progress || true
+fi

@@ -34,3 +34,12 @@ def separator(before: str, after: str) -> str:
     if re.search(UNSPACED_SCRIPT, before[-1] + after[0]):
         return ""
     return " "
+
+
+def looks_like_a_name(text: str, start: int, end: int) -> bool:
+    """Whether that part has a capital that neither starts a sentence nor is the word "I"."""
+    return any(
+        letter.isupper() and not re.search(r"(^|[.!?])\s*$", text[max(0, at - 2) : at])
+        for at, letter in enumerate(text[start:end], start)
+        if not re.match(r"I\b", text[at : at + 2])
+    )

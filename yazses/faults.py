@@ -41,6 +41,14 @@ class Fault(Enum):
     UNKNOWN_MODEL = "Use a name from `yazses models list`, a Whisper model's hub id, or its folder."
     DOWNLOAD_FAILED = "The model could not be downloaded. Check the network, and retry: it resumes."
     BAD_MODEL = "The model cannot be loaded. `yazses models verify` checks it; or pick another."
+    PARAKEET_NOT_FETCHED = (
+        "Parakeet could not be fetched, so the smaller model stays. `yazses logs` has the cause, "
+        "and `yazses start` tries again."
+    )
+    PARAKEET_BROKEN = (
+        "Parakeet cannot be loaded, so the smaller model is used. "
+        "Run `yazses models remove parakeet`, then `yazses start`."
+    )
     MODEL_DAMAGED = "Fetch it again: `yazses models remove`, then `yazses models download`."
     NOT_INSTALLED = "No installed model has that name. List the models, and download one if needed."
     NOT_IN_CATALOGUE = "Only models in the catalogue can be downloaded here. List the models."
@@ -121,6 +129,7 @@ class Fault(Enum):
     TIME_LIMIT = "The recording reached `audio.max_record_seconds`. Let go, then press again."
     HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
+    NO_WORDS = "YazSes heard a voice, but could make out no words in it. Say it again."
     DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
     SCREEN_LOCKED = (
         "The screen was locked, or no window had the keyboard. `yazses last` has the words."

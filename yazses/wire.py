@@ -119,6 +119,14 @@ class Attach(Call, frozen=True):
     environment: dict[str, str]
 
 
+class ChooseModel(Call, frozen=True):
+    """Has the daemon change over to Parakeet, if `stt.model` is auto and the machine can run it."""
+
+    method = "choose_model"
+    download: bool = False
+    """Whether it may fetch that model first."""
+
+
 class Say(Call, frozen=True):
     method = "say"
     text: Annotated[str, Meta(max_length=MAX_SPOKEN_CHARACTERS)]
@@ -167,6 +175,12 @@ class Notice(Struct, frozen=True):
         return cls(fault.code, fault.value)
 
 
+class Download(Struct, frozen=True):
+    model: str
+    arrived_megabytes: int
+    megabytes: int
+
+
 class Status(Struct, frozen=True):
     state: StateName
     pending: int
@@ -186,6 +200,8 @@ class Status(Struct, frozen=True):
     """The latest peak, from 0 to 1."""
     words: str = ""
     """The present hold's words so far."""
+    download: Download | None = None
+    """The model that dictation will change over to, until it has."""
 
 
 class Dictation(Struct):

@@ -53,7 +53,8 @@ class Desktop:
         self.programs = Programs(self.env, self.root / "daemon.out")
         for part in (self.sound, self.screen, self.notifications, self.programs):
             self._stack.callback(part.stop)
-        speech.model_folder()
+        for name in ("base", "parakeet"):
+            speech.model_folder(name)
         return self
 
     def __exit__(self, *_):

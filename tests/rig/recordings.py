@@ -31,7 +31,9 @@ def load(folder):
     with (folder / "manifest.tsv").open() as manifest:
         rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
     return [
-        Recording(row["file"], row["speaker"], row["reference"], read_audio(folder / row["file"]))
+        Recording(
+            row["file"], row.get("speaker", ""), row["reference"], read_audio(folder / row["file"])
+        )
         for row in rows
     ]
 

@@ -18,6 +18,7 @@ def frames(seconds: float) -> int:
 
 VOICED = 0.3
 """Silero's usual 0.5 would cut off soft endings. `may_be_speech` is stricter than this."""
+CLEAR = 0.9
 
 LEAD = frames(0.4)
 TRAIL = frames(0.064)
@@ -44,6 +45,11 @@ class Phrase(Struct, frozen=True):
     def may_be_speech(self) -> bool:
         """Whether the phrase is worth decoding. The engine may still find no speech in it."""
         return sum(score >= 0.5 for score in self.scores) >= 3
+
+    @property
+    def is_clearly_speech(self) -> bool:
+        """Whether the detector is sure of a third of a second of voice, as it is of no sneeze."""
+        return sum(score >= CLEAR for score in self.scores) >= 10
 
     def heard(self) -> list[int]:
         """The frames that the engine gets, counted from `start`. Long pauses are shortened."""

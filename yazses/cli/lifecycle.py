@@ -11,6 +11,7 @@ import msgspec
 
 from yazses import paths, system, wire
 from yazses.cli import watching
+from yazses.cli.models import for_dictation
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, warn
 from yazses.client import QUICK_CALL_S, Client, Connection
 from yazses.faults import Fault, YazsesError, ungrouped
@@ -88,6 +89,7 @@ def start(arguments: Arguments) -> None:
         say("YazSes is ready. `yazses record toggle` starts and ends a dictation.")
     else:
         say(f"YazSes is ready. Hold {ready.hotkey.replace('_', ' ').title()}, speak, let go.")
+    _ask_for_the_best_model()
 
 
 def stop(arguments: Arguments) -> None:
@@ -119,13 +121,33 @@ def status(arguments: Arguments) -> None:
             print(_describe(now, arguments), flush=True)
 
 
+def _ask_for_the_best_model() -> None:
+    from yazses.models.catalogue import CATALOGUE
+
+    # The hub's own library knows this variable, but takes long to import.
+    is_offline = os.environ.get("HF_HUB_OFFLINE", "").upper() in ("1", "ON", "YES", "TRUE")
+    with contextlib.suppress(YazsesError), Connection(timeout_s=QUICK_CALL_S) as connection:
+        now = connection.call(wire.ChooseModel(download=not is_offline), wire.Status)
+        if download := now.download:
+            say(
+                f"You can dictate with {now.model} while {download.model}, which makes half as "
+                f"many mistakes, is downloaded ({download.megabytes / 1000:.1f} GB).\n"
+                f"{CATALOGUE[download.model].credit}\n"
+                "`yazses models progress` shows how far it is. "
+                f"To do without it: `yazses models use {now.model} && yazses restart`."
+            )
+
+
 def _describe(now: wire.Status, arguments: Arguments) -> str:
     if arguments.json:
         return msgspec.json.encode(now).decode()
     if arguments.follow:
         return ": ".join([now.state, *watching.messages(now)[:1]])
     facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
-    return "\n".join([f"{now.state} ({facts})", *watching.messages(now)])
+    lines = [f"{now.state} ({facts})", *watching.messages(now)]
+    if it := now.download:
+        lines.append(f"Installing {it.model}: {it.arrived_megabytes} of {it.megabytes} MB.")
+    return "\n".join(lines)
 
 
 def _end(pid: int) -> None:
@@ -159,7 +181,8 @@ def _prepare(*, quietly: bool = False) -> None:
     from yazses.models import library
 
     stt = (load_settings(lambda _: None) if quietly else settings()).stt
-    library.ensure(stt.model)
+    if library.listed_name(stt.model) not in library.present():
+        library.ensure(for_dictation(stt))
     if stt.reviser:
         library.ensure(stt.reviser, "stt.reviser")
 

@@ -23,7 +23,7 @@ Language = Literal[
 
 
 class Stt(Struct, frozen=True):
-    model: Annotated[str, Meta(min_length=1)] = "base"
+    model: Annotated[str, Meta(min_length=1)] = "auto"
     language: Language = "en"
     device: Literal["auto", "cpu", "cuda"] = "auto"
     reviser: str = ""

@@ -22,6 +22,7 @@ from yazses.daemon.memory import MemoryTrimmer
 from yazses.daemon.methods import DictationMethods
 from yazses.daemon.server import Server
 from yazses.desktop.microphone import Microphone
+from yazses.dictation.changeover import Changeover
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.delivery import Delivery
 from yazses.dictation.devices import Devices
@@ -35,6 +36,7 @@ from yazses.faults import Fault
 from yazses.jobs.methods import JobMethods
 from yazses.jobs.queue import Queue
 from yazses.jobs.worker import Worker
+from yazses.models.downloads import Downloads
 from yazses.wire import Methods
 
 log = logging.getLogger(__name__)
@@ -56,13 +58,18 @@ class Daemon:
         player = VoicePlayer(settings.tts)
         self.asker = Asker(*shared, self.coordinator, self.recorder, self.transcriber, player)
         self.devices.has_words = lambda: self.coordinator.holding or self.pipeline.busy
+        self.downloads = Downloads(tasks)
+        self.changeover = Changeover(
+            events, feedback, self.transcriber, self.downloads, tasks, lambda: self.coordinator.busy
+        )
         tasks.start_soon(self.delivery.expire_held_enter)
         tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)
 
     def methods(self) -> Methods:
         """Start the queue of file jobs, and return all that the socket offers."""
         config, worker = self.config, Worker(gives_way=True)
-        queue, models = Queue(paths.jobs_dir(), worker), ModelTools(config, worker, self.tasks)
+        queue = Queue(paths.jobs_dir(), worker)
+        models = ModelTools(config, worker, self.downloads, self.transcriber)
         queue.restore()
         self.tasks.start_soon(queue.run)
         self.events.subscribe(StateChanged, lambda _: worker.pause(self.coordinator.busy))

@@ -28,6 +28,7 @@ class DictationMethods:
             wire.Last: self.last,
             wire.Inject: self.inject,
             wire.Attach: self.attach,
+            wire.ChooseModel: self.choose_model,
         }
 
     async def status(self, call: wire.GetStatus, update: Update) -> wire.Status:
@@ -64,19 +65,24 @@ class DictationMethods:
         await self._parts.devices.attach(call.environment)
         return self.current_status()
 
+    async def choose_model(self, call: wire.ChooseModel, update: Update) -> wire.Status:
+        await self._parts.changeover.reconsider(download=call.download)
+        return self.current_status()
+
     def current_status(self) -> wire.Status:
         feedback = self._parts.feedback
         return wire.Status(
             state=self._state(),
             pending=self._parts.pipeline.pending,
             held_enter=bool(self._parts.delivery.interpreter.waiting),
-            model=self._parts.config.settings.stt.model,
+            model=self._parts.transcriber.model,
             pid=os.getpid(),
             hotkey=self._parts.devices.hotkey,
             missing=[wire.Notice.of(fault) for fault in feedback.missing.values()],
             notice=wire.Notice.of(feedback.notice) if feedback.notice else None,
             version=__version__,
             microphone_open=self._parts.recorder.is_open,
+            download=self._parts.changeover.download,
         )
 
     def _state(self) -> wire.StateName:

@@ -36,12 +36,22 @@ class EngineLoaded(Struct, frozen=True):
     """Clips can be decoded from now on."""
 
 
+class DownloadChanged(Struct, frozen=True):
+    """The download of a better model has begun, grown or ended."""
+
+
 class NoticesChanged(Struct, frozen=True):
     """A fault was reported, or a missing part is back."""
 
 
 StatusEvent = (
-    StateChanged | MicrophoneToggled | ClipDone | EnterChanged | EngineLoaded | NoticesChanged
+    StateChanged
+    | MicrophoneToggled
+    | ClipDone
+    | EnterChanged
+    | EngineLoaded
+    | DownloadChanged
+    | NoticesChanged
 )
 Event = StatusEvent | QuestionDone | Input | mic.ClipEvent
 E = TypeVar("E", bound=Event)

@@ -1,5 +1,6 @@
 """Hold the loaded engine, and decode clips with it one at a time."""
 
+import logging
 from functools import partial
 
 import anyio
@@ -15,23 +16,40 @@ from yazses.dictation.feedback import Feedback
 from yazses.dictation.states import Purpose
 from yazses.faults import Fault, YazsesError
 from yazses.models import library
+from yazses.models.catalogue import AUTO, BEST, STARTER
+from yazses.recognition.choice import Choice, choose
 from yazses.recognition.engine import Engine
 from yazses.recognition.loading import load_engine
 from yazses.recognition.loop import PhraseLoop
+
+log = logging.getLogger(__name__)
+
+_on_a_thread = partial(to_thread.run_sync, abandon_on_cancel=True)
 
 
 class Transcriber:
     def __init__(self, config: Configuration, events: Events, feedback: Feedback) -> None:
         self._config, self._events, self._feedback = config, events, feedback
         self._one_clip = anyio.Lock()
+        self.model = config.settings.stt.model
         self.engine: Engine | None = None
         self._reviser: Engine | None = None
 
+    async def choose(self) -> Choice:
+        return await _on_a_thread(choose, self._config.settings.stt)
+
     async def load(self) -> None:
+        """Load the chosen model. A clip that is under way ends with the engine that it has."""
         await self._config.rules(self._feedback.tell)
-        if (stt := self._config.settings.stt).reviser:
-            self._reviser = await to_thread.run_sync(_load_reviser, stt, abandon_on_cancel=True)
-        self.engine = await to_thread.run_sync(load_engine, stt, abandon_on_cancel=True)
+        stt, choice = self._config.settings.stt, await self.choose()
+        log.info("the model is %s. %s", choice.model, choice.reason)
+        try:
+            await self._load(replace(stt, model=choice.model))
+        except YazsesError as error:
+            if (stt.model, choice.model) != (AUTO, BEST):
+                raise
+            self._feedback.tell(Fault.PARAKEET_BROKEN, error.detail)
+            await self._load(replace(stt, model=STARTER))
         system.memory.settle()
         self._events.publish(EngineLoaded())
 
@@ -46,9 +64,16 @@ class Transcriber:
                 likely_text="" if clip.purpose is Purpose.ANSWER else rules.grammar.likely,
                 suggest_terms=rules.vocabulary.suggest,
             )
-            on_loss = partial(self._feedback.tell, Fault.DECODE_FAILED)
-            await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=on_loss).run()
+            tell = self._feedback.tell
+            await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=tell).run()
         return "" if clip.discarded else transcript.text
+
+    async def _load(self, stt: Stt) -> None:
+        # A reviser is meant to improve on a small Whisper model, and would make Parakeet worse.
+        revises = stt.reviser and stt.model != BEST
+        reviser = await _on_a_thread(_load_reviser, stt) if revises else None
+        engine = await _on_a_thread(load_engine, stt)
+        self.model, self.engine, self._reviser = stt.model, engine, reviser
 
 
 def _load_reviser(stt: Stt) -> Engine:

@@ -57,7 +57,7 @@ class Runner:
     def _engine(self, stt: Stt) -> Engine:
         key = library.ensure(stt.model).resolve(), stt.device
         any_language = replace(stt, language="auto")
-        self._warm = self._in_use.get(key) or load_engine(any_language, spare_cores=0)
+        self._warm = self._in_use.get(key) or load_engine(any_language, live=False)
         self._in_use[key] = self._warm
         return self._warm
 

@@ -10,6 +10,8 @@ Kind = Literal["speech", "voice", "speakers"]
 class Format(Struct, frozen=True):
     """How one engine's models are stored. Its functions are given by name, as imports are slow."""
 
+    model_type: str
+    """What the `config.json` of an unconverted model calls this kind."""
     weights: str
     """The file by which a folder is known to be in this format."""
     other_files: tuple[str, ...]
@@ -18,16 +20,28 @@ class Format(Struct, frozen=True):
     convert: str
     """This converts a download that lacks `weights`. It takes that folder and an empty one."""
     load: str
+    spare_cores: int = 0
+    """Dictation leaves this many cores free, if one slow thread would hold up the others."""
 
 
 WHISPER = Format(
+    model_type="whisper",
     weights="model.bin",  # This is CTranslate2's own format, and not a pickle.
     other_files=("tokenizer.json",),  # Without it, faster-whisper would fetch one, unchecked.
     hub_files=("*.json", "model*.safetensors", "model.bin", "vocabulary.txt"),
     convert="yazses.recognition.whisper.convert:convert",
     load="yazses.recognition.whisper.loading:load",
+    spare_cores=1,
 )
-FORMATS = (WHISPER,)
+PARAKEET = Format(
+    model_type="parakeet_tdt",
+    weights="parakeet-int8.safetensors",
+    other_files=("tokenizer.json",),
+    hub_files=(),
+    convert="yazses.recognition.parakeet.weights:convert",
+    load="yazses.recognition.parakeet.loading:load",
+)
+FORMATS = (WHISPER, PARAKEET)
 
 
 class Source(Struct, frozen=True):
@@ -39,6 +53,8 @@ class Source(Struct, frozen=True):
     kind: Kind = "speech"
     format: Format = WHISPER
     """Only speech models use this. Any other model is just the files in `digests`."""
+    credit: str = ""
+    """The makers and the licence, where that asks for them to be named."""
 
 
 def _whisper(
@@ -62,6 +78,8 @@ def _whisper(
     return Source(f"openai/whisper-{size}", revision, digests, megabytes)
 
 
+AUTO, STARTER, BEST = "auto", "base", "parakeet"
+"""With `stt.model` at `AUTO`, dictation uses `BEST` where it can. All else uses `STARTER`."""
 KOKORO = "kokoro"
 SEGMENTATION = "pyannote-segmentation"
 
@@ -116,6 +134,17 @@ CATALOGUE = {
         generation="cce11bfe3aaa6ae9e072ea2637caaec8795e68d9b67e655a5af16ee509681a4c",
         tokenizer="297b13372ac43916285644fb9687add3cc62ee2a1adb60da3dc25cc94c1871fd",
         preprocessor="7ccc62c6f2765af1f3b46c00c9b5894426835a05021c8b9c01eecb6dfb542711",
+    ),
+    BEST: Source(
+        "nvidia/parakeet-tdt-0.6b-v3",
+        "541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
+        {
+            "tokenizer.json": "bd321b096832a3f270bd3b2a88823957920f1a5c5ada71114a26ea729d0cbe91",
+            "model.safetensors": "3a2026366188c8c68598edbbff92f8d11590a08e0ae2e6775544e7b07d6a5e11",
+        },
+        2510,
+        format=PARAKEET,
+        credit="Parakeet TDT 0.6B v3 is made by NVIDIA, and licensed under CC BY 4.0.",
     ),
     KOKORO: Source(
         "onnx-community/Kokoro-82M-v1.0-ONNX",

@@ -2,6 +2,8 @@
 
 import difflib
 import hashlib
+import json
+import logging
 import pkgutil
 import re
 from pathlib import Path
@@ -11,10 +13,23 @@ from msgspec import Struct
 from yazses import paths
 from yazses.faults import Fault, YazsesError
 from yazses.models import store
-from yazses.models.catalogue import CATALOGUE, FORMATS, KOKORO, Format, Kind, Source
+from yazses.models.catalogue import (
+    AUTO,
+    BEST,
+    CATALOGUE,
+    FORMATS,
+    KOKORO,
+    STARTER,
+    Format,
+    Kind,
+    Source,
+)
+
+log = logging.getLogger(__name__)
 
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 VOICE = re.compile(rf"{KOKORO}-([a-z]{{2}}_[a-z]+)")
+ALIASES = {AUTO: STARTER, CATALOGUE[BEST].repository: BEST}
 CONVERTED = re.compile(r"local--[0-9a-f]{16}")
 
 
@@ -87,6 +102,7 @@ def ensure(model: str, named_by: str = "stt.model") -> Path:
 
     `named_by` is the setting or flag to blame if there is no such model.
     """
+    model = ALIASES.get(model, model)
     if model in CATALOGUE and kind_of(model) == "speech":
         return _install_speech(model, CATALOGUE[model])
     if (folder := Path(model).expanduser()).is_dir():
@@ -115,6 +131,7 @@ def download(name: str) -> Path:
 
 def listed_name(model: str) -> str:
     """The name that `listing` gives to a value of `stt.model`."""
+    model = ALIASES.get(model, model)
     if model in CATALOGUE or not (folder := Path(model).expanduser()).is_dir():
         return model if "/" in model else _as_listed(model)
     if folder.resolve().parent == paths.models_dir().resolve():
@@ -157,6 +174,8 @@ def _install_speech(name: str, source: Source) -> Path:
 def _download(source: Source, files: list[str], name: str) -> Path:
     from yazses.models import hub
 
+    if source.credit:
+        log.warning("Downloading %d MB. %s", source.megabytes, source.credit)
     hub.download(source, files, store.partial(name))
     return store.partial(name)
 
@@ -170,14 +189,19 @@ def _prepare(folder: Path, source: Source, work: Path) -> Path:
     return folder
 
 
-def _convert(source: Path, work: Path, target: Format = FORMATS[0], shown: str = "") -> Path:
+def _convert(source: Path, work: Path, target: Format | None = None, shown: str = "") -> Path:
     (converted := work / "converted").mkdir()
     try:
-        pkgutil.resolve_name(target.convert)(source, converted)
+        pkgutil.resolve_name((target or _described_format(source)).convert)(source, converted)
     except (FileNotFoundError, KeyError, TypeError, ValueError) as error:
         detail = f"{shown or source} is not a Whisper model with safetensors weights ({error!r})."
         raise YazsesError(Fault.UNKNOWN_MODEL, detail) from error
     return converted
+
+
+def _described_format(folder: Path) -> Format:
+    kind = dict(json.loads((folder / "config.json").read_bytes())).get("model_type")
+    return next((each for each in FORMATS if each.model_type == kind), FORMATS[0])
 
 
 def _converted_name(folder: Path) -> str:

@@ -36,7 +36,7 @@ def partial(name: str) -> Path:
 
 
 def partials() -> list[Path]:
-    return sorted((paths.models_dir() / PARTIAL).glob("*"))
+    return sorted((paths.models_dir() / PARTIAL).glob("[!.]*"))
 
 
 def is_contained(folder: Path) -> bool:
@@ -46,7 +46,9 @@ def is_contained(folder: Path) -> bool:
 
 
 def megabytes(folder: Path) -> int:
-    return -(-sum(file.stat().st_size for file in folder.glob("*") if file.is_file()) // 10**6)
+    with suppress(FileNotFoundError):  # A download's files go once they are converted.
+        return -(-sum(file.stat().st_size for file in folder.glob("*") if file.is_file()) // 10**6)
+    return 0
 
 
 def install(name: str, build: Callable[[Path], Path]) -> Path:
@@ -55,10 +57,10 @@ def install(name: str, build: Callable[[Path], Path]) -> Path:
     if target.is_dir():
         return target
     try:
-        with _scratch() as work:
+        with _scratch(name) as work:
             if not target.is_dir():  # Another process may have installed it while we waited.
                 log.info("preparing model %s; this happens once", name)
-                work.mkdir()
+                work.mkdir(parents=True)
                 with _resumable(partial(name)):
                     _seal(build(work)).rename(target)
     except OSError as error:
@@ -70,8 +72,8 @@ def install(name: str, build: Callable[[Path], Path]) -> Path:
 
 def remove(folder: Path) -> None:
     """Remove a model in one step, so that no half of it stays. A link's target is left alone."""
-    with _scratch() as work:
-        work.mkdir()
+    with _scratch(folder.name) as work:
+        work.mkdir(parents=True)
         with suppress(FileNotFoundError):  # A download may have finished while we waited.
             folder.rename(work / "removed")
 
@@ -93,18 +95,17 @@ def changed(folder: Path, digests: Mapping[str, str]) -> list[str]:
 
 
 @contextmanager
-def _scratch() -> Iterator[Path]:
-    """Lock the models folder, and yield an unused path. A killed process's files are cleared."""
-    paths.models_dir().mkdir(parents=True, exist_ok=True)
-    work = paths.models_dir() / ".incoming"
-    lock = FileLock(work.with_name(".lock"))
+def _scratch(name: str) -> Iterator[Path]:
+    """Lock one model, so that a long download holds up no other, and yield an unused path."""
+    (locks := paths.models_dir() / ".locks").mkdir(parents=True, exist_ok=True)
+    work, lock = partial(f".{name}"), FileLock(locks / name)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        log.warning("Waiting for another YazSes process, which is installing a model.")
+        log.warning("Waiting for another YazSes process, which is installing %s.", name)
         lock.acquire()
     try:
-        shutil.rmtree(work, ignore_errors=True)
+        shutil.rmtree(work, ignore_errors=True)  # A killed process may have left it.
         yield work
     finally:
         shutil.rmtree(work, ignore_errors=True)
@@ -126,10 +127,11 @@ def _resumable(download: Path) -> Iterator[None]:
 
 
 def _drop_abandoned() -> None:
-    for folder in partials():
-        touched = max(path.lstat().st_mtime for path in [folder, *folder.glob("*")])
-        if time.time() - touched > PARTIAL_KEPT_S:
-            shutil.rmtree(folder, ignore_errors=True)
+    for folder in (paths.models_dir() / PARTIAL).glob("*"):
+        with suppress(FileNotFoundError):  # Another process may be at work there.
+            touched = max(path.lstat().st_mtime for path in [folder, *folder.glob("*")])
+            if time.time() - touched > PARTIAL_KEPT_S:
+                shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):  # It stays unless it is empty.
         (paths.models_dir() / PARTIAL).rmdir()
 

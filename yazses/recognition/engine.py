@@ -12,6 +12,9 @@ from msgspec import Struct
 from yazses.audio.phrasing import Phrase
 from yazses.audio.recording import Speech
 
+SuggestTerms = Callable[[str], Sequence[tuple[str, int, int]]]
+"""Given a text, it returns terms that sound like a part of it, each with that part's bounds."""
+
 
 class Traits(Struct, frozen=True):
     languages: Sequence[str]
@@ -27,8 +30,7 @@ class Context(Struct, frozen=True):
     previous_text: str = ""
     likely_text: str = ""
     """This text lists the commands that a short phrase is likely to be."""
-    suggest_terms: Callable[[str], list[str]] = lambda _text: []
-    """Given a text, it returns the user's terms that sound like some part of it."""
+    suggest_terms: SuggestTerms = lambda _text: []
     draft: str = ""
     """An earlier text of the same sound, which may speed up decoding."""
     starts_mid_sentence: bool = False

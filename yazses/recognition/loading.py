@@ -8,12 +8,16 @@ from yazses.models import library
 from yazses.recognition.engine import Engine
 
 MOST_THREADS = 4
-"""A decoder's step is limited by memory speed, and gains nothing from more threads."""
+"""Decoding is limited by memory speed, and gains little from more threads."""
 
 
-def load_engine(settings: Stt, *, spare_cores: int = 1) -> Engine:
-    """A core is left spare, as one thread that shares its core would hold up all the others."""
-    threads = settings.threads or max(1, min(MOST_THREADS, system.process.cores() - spare_cores))
+def load_engine(settings: Stt, *, live: bool = True) -> Engine:
     folder = library.ensure(settings.model)
-    engine: Engine = pkgutil.resolve_name(library.format_of(folder).load)(folder, settings, threads)
+    stored_as = library.format_of(folder)
+    threads = threads_for(settings, stored_as.spare_cores if live else 0)
+    engine: Engine = pkgutil.resolve_name(stored_as.load)(folder, settings, threads)
     return engine
+
+
+def threads_for(settings: Stt, spare_cores: int) -> int:
+    return settings.threads or max(1, min(MOST_THREADS, system.process.cores() - spare_cores))

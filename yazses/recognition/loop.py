@@ -14,6 +14,7 @@ from anyio import to_thread
 
 from yazses.audio.phrasing import TRAIL, Phrase, frames
 from yazses.audio.recording import Recording, Speech
+from yazses.faults import Fault
 from yazses.recognition.engine import Cancel, Cancelled, Engine, Progress, Session
 from yazses.recognition.retry import retry
 from yazses.recognition.revision import Revision
@@ -34,9 +35,9 @@ class PhraseLoop:
         *,
         reviser: Engine | None = None,
         hear_seams: bool = True,
-        on_loss: Callable[[], None] | None = None,
+        on_loss: Callable[[Fault], None] | None = None,
     ) -> None:
-        """With `on_loss`, a failed phrase is retried, and `on_loss` is called if that fails too."""
+        """With `on_loss`, a failed phrase is retried, and `on_loss` is told of any lost speech."""
         self._recording, self._transcript, self._engine = recording, transcript, engine
         self._revises_all, self._hears_seams = reviser is not None, hear_seams
         self._on_loss = on_loss
@@ -97,7 +98,10 @@ class PhraseLoop:
             log.exception("a phrase failed to decode")
             result, is_whole = await to_thread.run_sync(retry, self._engine, context, speech)
             if not is_whole:
-                self._on_loss()
+                self._on_loss(Fault.DECODE_FAILED)
+        else:
+            if self._on_loss and speech.phrase.is_clearly_speech and not result.is_speech:
+                self._on_loss(Fault.NO_WORDS)
         words = self._transcript.accept(speech.phrase, result, await self._seams.across(speech))
         if self._hears_seams:
             self._seams.follow(speech, words, self._transcript.context.language)

@@ -1,22 +1,24 @@
 """The user's own words: terms to listen for, and replacements.
 
-A prompt holds a few dozen terms and slows every decode, while a repository has thousands. So the
-engine decodes first, and is then reminded only of the terms that sound like something in its text.
+A repository has thousands of names, and favouring all of them would put some where none was said.
+So the engine decodes first, and then weighs only the terms that sound like something in its text.
 """
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from yazses.characters import typable
+from yazses.characters import looks_like_a_name, typable
 
-MOST_SUGGESTED = 8
+MOST_SUGGESTED = 24
 LONGEST_RUN = 4
 """One term may have been heard as up to this many words."""
 LONGEST_TERM = 80
-TERMS_AT_ONCE = 2000
-"""Each term is compared with hundreds of runs, so all at once could take a gigabyte."""
+LEAST_ALIKE, NAME_LEEWAY = 74, 14
+"""Out of 100. Words that an engine took for a name may be that much less like a term."""
 
 _SOUNDS = [
     (re.compile(spelling), sound)
@@ -28,40 +30,46 @@ _SOUNDS = [
 _WORD = re.compile(r"[^\W_]+")
 
 
+class Suggestion(NamedTuple):
+    term: str
+    start: int
+    end: int
+
+
 class Vocabulary:
     def __init__(self, terms: Iterable[str] = (), replacements: Mapping[str, str] = {}) -> None:
         self.replacements = {_spaced(said): written for said, written in replacements.items()}
         short = (term for term in (*terms, *replacements.values()) if len(term) <= LONGEST_TERM)
         self.terms = list(dict.fromkeys(short))
         self._sounds = [_sound(term) for term in self.terms]
+        self._like = lru_cache(2000)(self._find_like)  # Each draft repeats most runs of the last.
         # Only a capital inside a word, as in GitHub, shows that no ordinary word is meant.
         self._spellings = {t.lower(): t for t in self.terms if re.search("[a-z][A-Z]", t)}
         self._longest_replaced = max((len(said.split()) for said in self.replacements), default=0)
 
-    def suggest(self, text: str) -> list[str]:
+    def suggest(self, text: str) -> list[Suggestion]:
         """The terms that sound like some run of words in `text`, the nearest first."""
-        sounds = [_sound(word) for word in _WORD.findall(text)] if self.terms else []
-        runs = {
-            "".join(sounds[start : start + length]): length
-            for length in range(LONGEST_RUN, 0, -1)
-            for start in range(len(sounds))
-        }
-        if not runs:
-            return []
-        # Among all the runs of three or four words, some resemble a term by chance.
-        handicaps = [8 * max(0, length - 2) for length in runs.values()]
-        scores: list[float] = []
-        for start in range(0, len(self._sounds), TERMS_AT_ONCE):
-            some = self._sounds[start : start + TERMS_AT_ONCE]
-            likeness = process.cdist(some, list(runs), scorer=fuzz.ratio) - handicaps
-            scores.extend(likeness.max(axis=1))
-        margins = [
-            (score - _near_enough(sound), term)
-            for score, sound, term in zip(scores, self._sounds, self.terms, strict=True)
-        ]
-        return [
-            term for margin, term in sorted(margins, reverse=True)[:MOST_SUGGESTED] if margin >= 0
-        ]
+        words = list(_WORD.finditer(text)) if self.terms else []
+        found = []
+        for at, first in enumerate(words):
+            sound = ""
+            for length, last in enumerate(words[at : at + LONGEST_RUN], 1):
+                sound += _sound(last[0])
+                # Among all the runs of three or four words, some resemble a term by chance.
+                handicap = 8 * max(0, length - 2)
+                handicap -= NAME_LEEWAY * looks_like_a_name(text, first.start(), last.end())
+                found += [
+                    (handicap - margin, Suggestion(term, first.start(), last.end()))
+                    for term, margin in self._like(sound)
+                    if margin >= handicap
+                ]
+        return [suggestion for _, suggestion in sorted(found)[:MOST_SUGGESTED]]
+
+    def _find_like(self, sound: str) -> list[tuple[str, float]]:
+        """Return the nearest terms, each with how much nearer it is than it needs to be."""
+        least = LEAST_ALIKE - NAME_LEEWAY
+        nearest = process.extract(sound, self._sounds, scorer=fuzz.ratio, score_cutoff=least)
+        return [(self.terms[at], score - _near_enough(like)) for like, score, at in nearest]
 
     def corrected(self, text: str) -> str:
         text = re.sub(r"\w+", lambda word: self._spellings.get(word[0].lower(), word[0]), text)
@@ -101,6 +109,7 @@ def _spaced(text: str) -> str:
     return " ".join(_WORD.findall(text.lower()))
 
 
+@lru_cache(2000)
 def _sound(text: str) -> str:
     """A rough spelling of how English words sound. Other scripts stay as they are."""
     sound = text.lower()
@@ -111,4 +120,4 @@ def _sound(text: str) -> str:
 
 def _near_enough(sound: str) -> float:
     """Return the score, out of 100, that a match needs. Short terms resemble too many words."""
-    return 90 if len(sound) <= 3 else 80 if len(sound) <= 5 else 74
+    return 90 if len(sound) <= 3 else 80 if len(sound) <= 5 else LEAST_ALIKE

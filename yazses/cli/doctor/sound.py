@@ -54,14 +54,15 @@ def _without_a_server() -> str:
 def model(settings: Settings) -> Finding:
     from yazses.audio.media import Media
     from yazses.audio.recording import Recording
+    from yazses.recognition.choice import choose
     from yazses.recognition.engine import Context
     from yazses.recognition.loading import load_engine
     from yazses.recognition.loop import PhraseLoop
     from yazses.recognition.transcript import Transcript
 
-    name = settings.stt.model
+    name = (choice := choose(settings.stt)).model
     try:
-        engine = load_engine(replace(settings.stt, language="en"))
+        engine = load_engine(replace(settings.stt, model=name, language="en"))
     except YazsesError as error:
         if error.fault is Fault.DOWNLOAD_FAILED:
             return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
@@ -78,7 +79,8 @@ def model(settings: Settings) -> Finding:
 
     if not anyio.run(transcribe):
         return Finding("fail", f"{name} heard nothing in a sample.", Fault.BAD_MODEL.value)
-    return Finding("ok", f"{name} transcribed a sample.")
+    kind = type(engine).__name__
+    return Finding("ok", f"{name} transcribed a sample, on the {kind} engine. {choice.reason}")
 
 
 def voice(settings: Settings) -> Finding:

@@ -1,10 +1,24 @@
-"""Make glibc return the memory that the models free, and keep garbage collection short."""
+"""How much memory there is, making glibc return what is freed, and keeping collections short."""
 
 import ctypes
 import gc
 import mmap
+import os
+from contextlib import suppress
+from pathlib import Path
 
 M_ARENA_MAX = -8
+
+
+def total_bytes() -> int:
+    """The machine's memory, or less where a container or a service has a limit."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE]
+    with suppress(OSError):
+        group = Path(Path("/proc/self/cgroup").read_text().strip().rpartition("::/")[2])
+        for each in (group, *group.parents):
+            with suppress(OSError, ValueError):  # With no limit, the file says "max".
+                limits.append(int(Path("/sys/fs/cgroup", each, "memory.max").read_text()))
+    return min(limits)
 
 
 def share_one_heap() -> None:

@@ -8,6 +8,8 @@ from msgspec import Struct
 from yazses.audio.samples import Samples
 from yazses.recognition.engine import Cancel, Context, Piece
 
+MOST_TERMS = 8
+"""A longer prompt slows the decode, and disturbs the other words."""
 EXPECTED_ODDS = 20
 """Another language has to be this much likelier than the expected one."""
 
@@ -22,6 +24,9 @@ class Options(Context, frozen=True):
     voice: Sequence[float] = ()
     last: bool = False
     """No decode will go on from this one, so it need leave no memory."""
+
+    def terms_like(self, text: str) -> list[str]:
+        return list(dict.fromkeys(term for term, _, _ in self.suggest_terms(text)))[:MOST_TERMS]
 
 
 class Hypothesis(Struct, frozen=True):

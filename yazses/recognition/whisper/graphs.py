@@ -5,27 +5,19 @@ an attention bias, which is what `window.py` needs. The decoder takes any number
 of its cache, so that a whole draft can be checked in one pass. There is no batch dimension.
 """
 
-from itertools import count
-from typing import Any
-
 import numpy as np
-from onnx import GraphProto, TensorProto, helper, numpy_helper
 
-from yazses.recognition.whisper.weights import Tensor, Weights
+from yazses.recognition.onnx.graph import CONTRIB, Graph
+from yazses.recognition.whisper.weights import Weights
 
-CONTRIB = "com.microsoft"
 HEAD_SIZE = 64
-STEPS = 100
-"""An activation is quantized to this many steps on each side of zero. Without VNNI, x86 adds two
-byte products in 16 bits, which 127 steps overflow. With 100 that is too rare to cost accuracy.
-Unsigned weights cannot overflow, but take half as long again."""
 
 
-def encoder_graph(weights: Weights) -> bytes:
+def encoder_graph(weights: Weights) -> Graph:
     """The graph takes new frames, and extends the encoder's and the decoder's audio caches."""
     graph = _Graph(weights)
     mel, bias = graph.input("mel"), graph.input("bias")
-    rows, positions = (graph.input(name, TensorProto.INT64) for name in ("rows", "positions"))
+    rows, positions = (graph.input(name, integers=True) for name in ("rows", "positions"))
 
     x = graph.convolve(graph.convolve(mel, "encoder/conv1", 1), "encoder/conv2", 2)
     x = graph.op("Transpose", graph.op("Squeeze", x, np.array([0])))
@@ -41,10 +33,10 @@ def encoder_graph(weights: Weights) -> bytes:
     for index, layer in enumerate(weights.layers("decoder")):
         key, value = graph.split(graph.linear(x, f"{layer}/attention/linear_1"), 2)
         graph.cached(f"audio_{index}", key, value)
-    return graph.serialize()
+    return graph
 
 
-def decoder_graph(weights: Weights) -> bytes:
+def decoder_graph(weights: Weights) -> Graph:
     """The graph takes embedded tokens and caches, and gives logits, a new cache and attention."""
     graph = _Graph(weights)
     x, mask, bias = graph.input("embedded"), graph.input("mask"), graph.input("bias")
@@ -60,61 +52,19 @@ def decoder_graph(weights: Weights) -> bytes:
         x = graph.op("Add", x, graph.linear(attended, f"{cross}/linear_2"))
         x = graph.feed_forward(x, layer)
 
-    x = graph.op("Gather", x, graph.input("wanted", TensorProto.INT64))
+    x = graph.op("Gather", x, graph.input("wanted", integers=True))
     graph.output("logits", graph.linear(graph.norm(x, "decoder/layer_norm"), "decoder/projection"))
-    return graph.serialize()
+    return graph
 
 
-class _Graph:
-    """Appends nodes. Values are passed by name; an array becomes a constant."""
-
+class _Graph(Graph):
     def __init__(self, weights: Weights) -> None:
-        self._weights = weights
-        self._heads = weights.integer("encoder/num_heads")
-        self._names = (f"v{number}" for number in count())
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(CONTRIB, 1)]
-        self._model = helper.make_model(GraphProto(name="whisper"), opset_imports=opsets)
-        self._model.ir_version = 9
-        self._graph = self._model.graph
-
-    def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
-        self._graph.input.append(helper.make_tensor_value_info(name, kind, None))
-        return name
-
-    def output(self, name: str, value: str) -> str:
-        """Make the latest value an output by renaming it, as an `Identity` node would copy it."""
-        [made] = (results := self._graph.node[-1].output)
-        assert made == value
-        results[0] = name
-        self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
-        return name
-
-    def serialize(self) -> bytes:
-        return bytes(self._model.SerializeToString())
-
-    def op(self, kind: str, *inputs: str | Tensor, **attributes: Any) -> str:
-        result = next(self._names)
-        names = [self._constant(x) if isinstance(x, np.ndarray) else x for x in inputs]
-        self._graph.node.append(helper.make_node(kind, names, [result], **attributes))
-        return result
-
-    def split(self, x: str, parts: int, axis: int = 1) -> list[str]:
-        results = [next(self._names) for _ in range(parts)]
-        node = helper.make_node("Split", [x], results, axis=axis, num_outputs=parts)
-        self._graph.node.append(node)
-        return results
+        super().__init__()
+        self._weights, self._heads = weights, weights.integer("encoder/num_heads")
 
     def linear(self, x: str, name: str) -> str:
-        """Multiply in int8. Each row has its own scale, as a few are 100 times larger than most."""
         matrix, steps = self._weights.int8(f"{name}/weight")
-        peak = self.op("ReduceMax", self.op("Abs", x), np.array([1]))
-        unit, middle = np.array(1 / STEPS, np.float32), np.array(STEPS + 1, np.uint8)
-        quantized = self.op("QuantizeLinear", self.op("Div", x, peak), unit, middle)
-        zero = np.array(0, np.int8)
-        y = self.op(
-            "MatMulIntegerToFloat", quantized, matrix.T, unit, steps, middle, zero, domain=CONTRIB
-        )
-        y = self.op("Mul", y, peak)
+        y = self.int8_product(x, matrix.T, steps)
         if f"{name}/bias" not in self._weights:
             return y
         return self.op("Add", y, self._weights.floats(f"{name}/bias"))
@@ -170,8 +120,3 @@ class _Graph:
     def _merged(self, heads: str) -> str:
         shape = np.array([-1, self._heads * HEAD_SIZE])
         return self.op("Reshape", self.op("Transpose", heads, perm=(1, 0, 2)), shape)
-
-    def _constant(self, array: Tensor) -> str:
-        name = next(self._names)
-        self._graph.initializer.append(numpy_helper.from_array(array, name))
-        return name

@@ -1,14 +1,15 @@
-"""Run Whisper's two graphs on ONNX Runtime, which can be stopped between any two operations."""
+"""Run Whisper's two graphs, and keep their caches."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
 from msgspec import Struct
 
-from yazses.recognition.engine import Cancel, Cancelled
+from yazses.recognition.engine import Cancel
+from yazses.recognition.onnx.graph import Tensor
+from yazses.recognition.onnx.runtime import Runnable
 from yazses.recognition.whisper.graphs import HEAD_SIZE, decoder_graph, encoder_graph
-from yazses.recognition.whisper.weights import Tensor, Weights
+from yazses.recognition.whisper.weights import Weights
 from yazses.recognition.whisper.window import Window
 
 Sight = Sequence[Sequence[int]]
@@ -21,8 +22,8 @@ class Network:
     ) -> None:
         self.weights = weights
         self.alignment_heads = alignment_heads
-        self.encoder = _session(encoder_graph(weights), threads)
-        self.decoder = _session(decoder_graph(weights), threads)
+        self.encoder = Runnable(encoder_graph(weights), threads)
+        self.decoder = Runnable(decoder_graph(weights), threads)
         weights.release_pages()
 
 
@@ -30,8 +31,8 @@ class Cache(dict[str, Tensor]):
     """Attention's keys and values, by the name of a graph's input."""
 
     @classmethod
-    def empty(cls, session: onnxruntime.InferenceSession, heads: int) -> "Cache":
-        names = [each.name[4:] for each in session.get_outputs() if each.name.startswith("new_")]
+    def empty(cls, graph: Runnable, heads: int) -> "Cache":
+        names = [name[4:] for name in graph.outputs if name.startswith("new_")]
         whole = np.zeros((heads, HEAD_SIZE, HEAD_SIZE), np.float32)
         return cls(dict.fromkeys(names, whole)).first(0)
 
@@ -68,10 +69,6 @@ class Decoding:
         """`earlier` is the `encoded` of a window that shared this one's kept positions."""
         self._network = network
         self._cancel = cancel
-        self._options = options = onnxruntime.RunOptions()
-        options.log_severity_level = 4  # A cancelled run is no error.
-        cancel.on_set = lambda: setattr(options, "terminate", True)
-
         heads = network.weights.integer("encoder/num_heads")
         past = (earlier or Cache.empty(network.encoder, heads)).first(window.kept)
         self.encoded, _ = self._run(network.encoder, past, window.inputs)
@@ -117,31 +114,8 @@ class Decoding:
         return logits, attention
 
     def _run(
-        self,
-        session: onnxruntime.InferenceSession,
-        cache: Cache,
-        inputs: dict[str, Tensor],
-        *outputs: str,
+        self, graph: Runnable, cache: Cache, inputs: dict[str, Tensor], *outputs: str
     ) -> tuple[Cache, list[Tensor]]:
-        self._options.terminate |= self._cancel.is_set
         names = [*(f"new_{name}" for name in cache), *outputs]
-        try:
-            results = session.run(names, inputs | cache, self._options)
-        except Exception:  # ONNX Runtime's errors share no narrower base.
-            if self._cancel.is_set:
-                raise Cancelled from None
-            raise
+        results = graph.run(inputs | cache, names, self._cancel)
         return Cache(zip(cache, results, strict=False)), results[len(cache) :]
-
-
-def _session(graph: bytes, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 3
-    options.enable_cpu_mem_arena = False  # It would keep the largest window's memory for ever.
-    options.enable_mem_pattern = False
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    session.disable_fallback()
-    session._model_bytes = None  # It is as large as the weights, and only a fall-back uses it.
-    return session

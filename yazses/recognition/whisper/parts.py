@@ -10,6 +10,7 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from yazses.audio.phrasing import CLEAR
 from yazses.audio.samples import FRAME, RATE, Samples, lull
 from yazses.recognition.engine import Piece
 from yazses.recognition.seams.joining import join_phrases
@@ -36,7 +37,7 @@ def unheard(looks: Sequence[int], voice: Sequence[float]) -> Span | None:
     """Return where to cut, if the decoder skipped too much voice between two of its `looks`."""
     edges = [0, *sorted(at // FRAME for at in looks), len(voice)]
     voiced, start, end = max(
-        (sum(score >= 0.9 for score in voice[start:end]), start, end)
+        (sum(score >= CLEAR for score in voice[start:end]), start, end)
         for start, end in pairwise(edges)
     )
     edge = FRAME * (start or end)  # With nothing before the gap, it is the start that was skipped.

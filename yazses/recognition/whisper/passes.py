@@ -72,7 +72,7 @@ class Passes:
         self._language = self._detect() if options.language == "auto" else options.language
         self._before = self._lexicon.encode(options.previous_text)[-CONTEXT_TOKENS:]
         # Terms that are in the draft were found in this phrase before, and need no second pass.
-        drafted = options.suggest_terms(options.draft) if len(options.draft.split()) > 2 else []
+        drafted = options.terms_like(options.draft) if len(options.draft.split()) > 2 else []
         self._reminded = [term for term in drafted if term in options.draft]
 
     def plain(self) -> Found:
@@ -111,7 +111,7 @@ class Passes:
     def _with_terms(self, first: Found) -> Found | None:
         text = self._text(first)
         terms = [
-            term for term in self._options.suggest_terms(text) if self._was_considered(term, first)
+            term for term in self._options.terms_like(text) if self._was_considered(term, first)
         ]
         if all(term in self._reminded or term in text for term in terms):
             return None

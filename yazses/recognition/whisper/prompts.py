@@ -10,8 +10,7 @@ from yazses.recognition.engine import Context
 from yazses.recognition.whisper.decoder import Options
 
 BRIEF = frames(1.2)
-BRIEF_ANSWERS = {"en": "Yes. No. Okay. Zero. One. Two. Three. Four. Five. Six. Seven. Eight. Nine."}
-"""Said alone, "five" sounds like "bye", so a brief phrase is prompted with common answers."""
+"""A phrase with no more voice than this is prompted with the commands, if it is in doubt."""
 PUNCTUATED = {"en": "Okay, so here it is. First,"}
 """Without this prompt, Whisper often writes no marks at all when it starts in mid-sentence."""
 _TRAILS_OFF = re.compile(
@@ -24,9 +23,9 @@ def options_for(context: Context, speech: Speech) -> Options:
     if context.starts_mid_sentence:
         previous = PUNCTUATED.get(context.language, "")
     is_alone = not previous and 0 < sum(score >= VOICED for score in voice) <= BRIEF
-    likely = f"{context.likely_text} {BRIEF_ANSWERS.get(context.language, '')}".strip()
+    likely = context.likely_text if is_alone else ""
     options = Options(**asdict(context), voice=voice)
-    return replace(options, previous_text=previous, likely_text=likely if is_alone else "")
+    return replace(options, previous_text=previous, likely_text=likely)
 
 
 def as_unfinished(text: str) -> str:

@@ -13,9 +13,9 @@ from faster_whisper.transcribe import get_suppressed_tokens
 from msgspec import Struct
 from msgspec.structs import replace
 
+from yazses.recognition.onnx.graph import Tensor
 from yazses.recognition.whisper.network import Decoding
 from yazses.recognition.whisper.tree import Path, Tree
-from yazses.recognition.whisper.weights import Tensor
 
 WIDTH = 4
 MARGIN = 2.0

@@ -5,8 +5,6 @@ the phrase from the one before, so its cost does not grow, and one that covers a
 result. Such drafts drift from what an exact decode would give, so now and then one starts afresh.
 """
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -77,7 +75,7 @@ class WhisperSession:
 
     def update(self, speech: Speech, cancel: Cancel) -> str:
         draft = self._decode(speech, cancel, exact=self._next_is_exact)
-        return draft.text if is_speech(speech.phrase.scores, draft) else ""
+        return draft.text if is_speech(speech.phrase, draft) else ""
 
     def finish(self, speech: Speech, cancel: Cancel) -> Result:
         phrase, final = speech.phrase, self._draft
@@ -85,7 +83,7 @@ class WhisperSession:
             final = self._decode(speech, cancel, exact=False, last=not final)
         if self._needs_exact_decode(phrase):
             final = self._decode(speech, cancel, exact=True)
-        spoken, is_exact = is_speech(phrase.scores, final), self._exact_to == phrase.end
+        spoken, is_exact = is_speech(phrase, final), self._exact_to == phrase.end
         return Result(final.text, spoken, final.language, final.pieces, is_exact)
 
     def _inexact(self, phrase: Phrase) -> int:
@@ -123,11 +121,11 @@ class WhisperSession:
         return draft
 
 
-def is_speech(scores: Sequence[float], hypothesis: Hypothesis) -> bool:
+def is_speech(phrase: Phrase, hypothesis: Hypothesis) -> bool:
     """The voice detector passes sneezes, and Whisper hears words in noise, but both seldom err."""
     if not has_words(hypothesis.text):
         return False
-    if sum(score >= 0.9 for score in scores) >= 10:
-        return True  # With a third of a second of clear voice, a poor text beats a lost one.
+    if phrase.is_clearly_speech:
+        return True  # A poor text beats a lost one.
     doubt = hypothesis.no_speech - hypothesis.log_probability
-    return doubt < 3 * max(scores, default=0) - 0.95  # A surer detector allows more doubt.
+    return doubt < 3 * max(phrase.scores, default=0) - 0.95  # A surer detector allows more doubt.

@@ -20,7 +20,7 @@ class StockWhisper:
         if options.language == "auto":
             options = replace(options, language=self._detect(audio, options.expected_language))
         plain = self._transcribe(audio, options, terms=[])
-        if terms := options.suggest_terms(plain.text):
+        if terms := options.terms_like(plain.text):
             again = self._transcribe(audio, options, terms)
             return replace(plain, text=again.text, pieces=again.pieces)
         return plain

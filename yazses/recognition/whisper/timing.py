@@ -3,7 +3,7 @@
 import numpy as np
 
 from yazses.audio.samples import RATE
-from yazses.recognition.whisper.weights import Tensor
+from yazses.recognition.onnx.graph import Tensor
 from yazses.recognition.whisper.window import SAMPLES_PER_POSITION
 
 SMOOTHED_POSITIONS = 7

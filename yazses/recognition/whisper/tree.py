@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from yazses.recognition.onnx.graph import Tensor
 from yazses.recognition.whisper.network import Decoding
-from yazses.recognition.whisper.weights import Tensor
 
 Path = tuple[int, ...]
 """A path is a sequence of tokens, starting with the prompt's first."""

@@ -3,14 +3,11 @@
 import mmap
 import struct
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from yazses import system
-
-Tensor = NDArray[Any]
+from yazses.recognition.onnx.graph import Tensor
 
 FORMAT_VERSION = 6
 DTYPES = ("float32", "int8", "int16", "int32", "float16", "uint16")

@@ -10,7 +10,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from msgspec import Struct
 
 from yazses.audio.samples import Samples
-from yazses.recognition.whisper.weights import Tensor
+from yazses.recognition.onnx.graph import Tensor
 
 POSITIONS = 1500
 SAMPLES_PER_POSITION = 320

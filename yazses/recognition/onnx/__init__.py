@@ -1,0 +1,1 @@
+"""What both engines need of ONNX Runtime: building a graph, and running it until it is unwanted."""

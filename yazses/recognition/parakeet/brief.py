@@ -1,0 +1,76 @@
+"""Decide what a brief phrase says, and whether a faint sound is speech at all.
+
+With one word to go on, the model cannot tell its language: it writes "Nein" for "nine". And it
+gives a sneeze a word. So its text is weighed against what people often say alone, and against
+nothing having been said. All weights are differences of log probability.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from yazses.audio.phrasing import CLEAR
+from yazses.recognition.engine import Context
+from yazses.recognition.parakeet.lexicon import Lexicon
+from yazses.recognition.parakeet.reading import Reading
+from yazses.recognition.parakeet.search import Stretch
+
+ANSWERS = {
+    line[:2]: line[3:].split()
+    for line in Path(__file__).with_name("answers.txt").read_text("utf-8").splitlines()[1:]
+}
+HEAD_START = 4.0
+"""A common answer or a command wins if it is less than this far behind the model's own text."""
+VERDICTS, VERDICT_HEAD_START = 3, 1.5
+"""Each line starts with yes, no and okay. The model favours those already, and a false one is the
+worst mistake that can reach an agent."""
+SPEECH, INTERJECTION = 2.5, 5.5
+"""The evidence that a text needs. An interjection is what the model makes of any vocal sound."""
+_INTERJECTION = re.compile(r"(?:\W*\b(?:[mh]+|h?[aeou]+[hm]*|y[ea]+h|w[ho]+a?))+\W*", re.IGNORECASE)
+_MARKS = ".,!?¿¡ "
+
+
+class Weighing:
+    def __init__(self, lexicon: Lexicon, reading: Reading) -> None:
+        self._lexicon = lexicon
+        self._stretch = Stretch(reading.search, [], len(reading.search.frames))
+        self._nothing = self._stretch.log_probability(())
+
+    def likeliest(self, text: str, context: Context) -> str:
+        """Return `text`, or the common answer or command that it probably was."""
+        if context.language == "auto":
+            return text
+        said = text.strip(_MARKS).lower()
+        commands = filter(None, (each.strip() for each in context.likely_text.split(".")))
+        expected = {each.lower(): each for each in (*ANSWERS[context.language], *commands)}
+        if said in expected:
+            return text
+        is_foreign = any(said == each.lower() for words in ANSWERS.values() for each in words)
+        own = self._nothing if is_foreign else self._log_probability(text)
+        verdicts, leads = ANSWERS[context.language][:VERDICTS], {text: 0.0}
+        for each in expected.values():
+            head_start = VERDICT_HEAD_START if each in verdicts else HEAD_START
+            score = self._log_probability(each, max(own - head_start, self._nothing))
+            if score > self._nothing:
+                leads[f"{each}."] = score + head_start - own
+        return max(leads, key=leads.__getitem__)
+
+    def is_speech(self, text: str, voice: Sequence[float]) -> bool:
+        """Add the model's odds for the text, against silence, to the voice detector's."""
+        peak = min(max(voice, default=1), 0.999)
+        evidence = self._log_probability(text) - self._nothing + math.log(peak / (1 - peak))
+        if _INTERJECTION.fullmatch(text):
+            return evidence >= INTERJECTION and peak >= CLEAR
+        return evidence >= SPEECH
+
+    def _log_probability(self, text: str, floor: float = -math.inf) -> float:
+        """Count every way of writing the words, as capitals and marks cannot be heard."""
+        words = text.strip(_MARKS)
+        forms = {text, *(form + mark for form in (words, words.lower()) for mark in ("", ".", ","))}
+        scores = [
+            self._stretch.log_probability(self._lexicon.encode(it), floor - 1) for it in forms
+        ]
+        return float(np.logaddexp.reduce(scores))
