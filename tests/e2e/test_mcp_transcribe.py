@@ -19,7 +19,7 @@ from tests.rig.desktop import BIN
 from tests.rig.processes import wait_until
 from tests.rig.sound import read_audio, write_wav
 from tests.rig.speech import spoken, words
-from yazses import paths, tools
+from yazses import system, tools
 from yazses.client import Client
 from yazses.faults import Fault
 
@@ -124,9 +124,7 @@ def test_the_official_typescript_client_lists_and_calls(desk, path):
 def test_the_socket_is_found_with_only_a_home_folder(desk, monkeypatch):
     monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
     monkeypatch.setenv("HOME", desk.env["HOME"])
-    monkeypatch.setattr(
-        paths, "_usual_runtime_dir", lambda: desk.root / "unused"
-    )  # Not the user's.
+    monkeypatch.setattr(system.files, "usual_runtime_dir", lambda: desk.root / "not the user's")
     assert Client().status().pid == desk.daemon.pid
 
 

@@ -126,7 +126,7 @@ def _names(thing, scope):
     if isinstance(thing, Enum):
         return {thing.name}
     if name := getattr(_plain(thing), "__name__", None):
-        return {name}
+        return {name.rpartition(".")[2]}
     home = inspect.getmodule(_plain(scope))
     modules = [home, *filter(inspect.ismodule, vars(home).values())]
     return {name for module in modules for name, value in vars(module).items() if value is thing}

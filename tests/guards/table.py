@@ -151,7 +151,7 @@ GUARDS = [
           "test_words_that_look_like_an_attack_are_typed_as_said"),
     Guard("G2 W1", wrap(results.success, mistakes.drop_the_mark),
           "test_heard_words_are_marked_in_the_text_form"),
-    Guard("G2 W1", swap(results.success, msgspec.json.encode, str.encode),
+    Guard("G2 W1", swap(results.success, msgspec.json, str),
           "test_heard_words_cannot_pass_for_our_status"),
     Guard("G3", wrap(listing._describe, mistakes.drop_the_hints),
           "test_tools_are_described_in_full"),

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from yazses.config.files import write_text
-from yazses.faults import Fault, YazsesError, is_disk_full
+from yazses.faults import Fault, YazsesError, is_disk_full, ungrouped
 from yazses.jobs.tasks import Writing
 from yazses.jobs.transcript.formats import Document
 
@@ -32,8 +32,8 @@ def write(path: Path, document: Document, writing: Writing) -> None:
         raise YazsesError(fault, f"{path}: {error.strerror}.") from error
 
 
-def explained(error: Exception) -> YazsesError:
-    if isinstance(error, YazsesError):
+def explained(raised: Exception) -> YazsesError:
+    if isinstance(error := ungrouped(raised), YazsesError):
         return error
     is_full = isinstance(error, OSError) and _has_no_room(error)
     return YazsesError(Fault.DISK_FULL if is_full else Fault.INTERNAL, f"{error!r}.")
