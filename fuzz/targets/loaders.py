@@ -42,7 +42,8 @@ def check(data):
     rest, none = vocabulary.parse("\n".join(x for n, x in enumerate(lines, 1) if n not in bad))
     assert (rest.terms, rest.replacements, none) == (words.terms, words.replacements, [])
     suggested = words.suggest(lines[-1])
-    assert set(suggested) <= set(words.terms) and len(suggested) <= vocabulary.MOST_SUGGESTED
+    assert all(term in words.terms and lines[-1][start:end] for term, start, end in suggested)
+    assert len(suggested) <= vocabulary.MOST_SUGGESTED
     assert not has_control("".join([grammar.likely, *words.terms, *words.replacements.values()]))
 
     # Without the guard: a user's own regular expression may be as slow as they like.

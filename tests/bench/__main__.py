@@ -1,24 +1,56 @@
 """Print every table of design/internals/performance.md, in one run."""
 
 import argparse
+import contextlib
 import subprocess
 import sys
+from pathlib import Path
+
+from tests.bench import accuracy, latency
+from tests.bench.bench import COLUMNS, Bench
+from tests.bench.dictating import heading
+from tests.rig.desktop import BIN, Desktop
+
+DICTATION = {
+    part.__name__: part
+    for part in (
+        *(latency.english, latency.minute, latency.hurried, latency.busy, latency.job),
+        *(latency.rest, accuracy.rain, accuracy.other_speakers, accuracy.languages),
+        *(accuracy.words, accuracy.sounds, accuracy.vocabulary, latency.peers),
+    )
+}
+OTHER_TABLES = "files", "footprint", "bridge"
+
+
+def dictation(arguments, parts):
+    installed = [BIN, *([arguments.before / ".venv/bin"] if arguments.before else [])]
+    settings = {"stt_model": arguments.model} if arguments.model else {}
+    with contextlib.ExitStack() as stack:
+        rigs = [stack.enter_context(Desktop(programs=each)) for each in installed]
+        desktops = [rig.up().start_daemon(**settings) for rig in rigs]
+        bench = Bench(arguments.speech, desktops, arguments.every, settings)
+        heading(*COLUMNS)
+        for name in parts:
+            DICTATION[name](bench)
 
 
 def main():
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Other options go to tests.bench.latency."
-    )
-    parser.add_argument("speech", help="a folder with english, short and nonspeech")
-    arguments, for_latency = parser.parse_known_args()
-    for name, *options in (
-        ("latency", arguments.speech, *for_latency),
-        ("files", arguments.speech),
-        ("footprint",),
-        ("bridge",),
-    ):
-        subprocess.run([sys.executable, "-m", f"tests.bench.{name}", *options], check=True)
-        print(flush=True)
+    every_part = [*DICTATION, *OTHER_TABLES]
+    usual = [name for name in every_part if name != "peers"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("speech", type=Path, help="the folder with the sets of recordings")
+    parser.add_argument("--parts", nargs="+", choices=every_part, default=usual)
+    parser.add_argument("--every", type=int, default=1, help="use only every Nth clip")
+    parser.add_argument("--model", help="dictate with this `stt.model`")
+    parser.add_argument("--before", type=Path, help="a set-up checkout to compare with")
+    arguments = parser.parse_args()
+    if parts := [name for name in arguments.parts if name in DICTATION]:
+        dictation(arguments, parts)
+    for name in OTHER_TABLES:
+        if name in arguments.parts:
+            print(flush=True)
+            options = [arguments.speech] if name == "files" else []
+            subprocess.run([sys.executable, "-m", f"tests.bench.{name}", *options], check=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Play clips into a held key, or into stock faster-whisper, and time what comes out."""
+"""Play clips into a held key, and time what comes out."""
 
 import contextlib
 import sys
@@ -34,16 +34,6 @@ class Run:
         return Run(*(list(np.array(each)[indexes]) for each in (self.texts, self.seconds)))
 
 
-def stock(model, clips):
-    run = Run()
-    for clip in clips:
-        start = time.perf_counter()
-        segments, _ = model.transcribe(clip.audio, language="en")
-        run.texts.append("".join(segment.text for segment in segments))
-        run.seconds.append(time.perf_counter() - start)
-    return run
-
-
 def dictate(desktop, clips, release_after_s=0.2):
     run, daemon = Run(), psutil.Process(desktop.daemon.pid)
     run.cpu_seconds -= sum(daemon.cpu_times()[:2])
@@ -76,11 +66,14 @@ def in_turn(desktops, clips):
     return runs
 
 
-def typed(clips, **settings):
+def typed(clips, vocabulary=(), **settings):
     """Where only the words count, several desktops share the clips."""
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
         rigs = [stack.enter_context(Desktop()).up() for _ in range(SIDE_BY_SIDE)]
-        desktops = [rig.start_daemon(**settings) for rig in rigs]
+        for rig in rigs:
+            rig.config_dir.mkdir()
+            (rig.config_dir / "vocabulary.txt").write_text("\n".join(vocabulary))
+        desktops = list(pool.map(lambda rig: rig.start_daemon(**settings), rigs))
         shares = [clips[start::SIDE_BY_SIDE] for start in range(SIDE_BY_SIDE)]
         runs = list(pool.map(dictate, desktops, shares))
     return [runs[at % SIDE_BY_SIDE].texts[at // SIDE_BY_SIDE] for at in range(len(clips))]

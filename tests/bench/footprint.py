@@ -1,15 +1,15 @@
-"""What YazSes costs while nobody speaks, and how quick its small jobs are."""
+"""How quick the small jobs are."""
 
 import statistics
 import subprocess
 import sys
 import time
+import timeit
 
-import psutil
-
+from tests.bench.dictating import heading, ms, row
 from tests.rig.desktop import BIN, Desktop
-
-IDLE_S = 30
+from yazses.config.rules import load_grammar
+from yazses.text.grammar_file import read_into
 
 
 def median_seconds(command, env):
@@ -21,25 +21,25 @@ def median_seconds(command, env):
     return statistics.median(once() for _ in range(15))
 
 
+def slowest_match():
+    grammar = load_grammar("en", print)
+    read_into(grammar, "\n".join(f"press macro {number} -> text: x" for number in range(1000)))
+    said = "Press macro nine hundred.", "Press down three times.", "Please run the tests. " * 4
+    return max(timeit.timeit(lambda it=it: grammar.match(it), number=200) for it in said) / 200
+
+
 def main():
+    heading("Measure", "YazSes")
     with Desktop() as desktop:
         desktop.up().start_daemon()
-        desktop.dictate("Memory is measured after a dictation, not before the first one.")
-        daemon = psutil.Process(desktop.daemon.pid)
-        daemon.cpu_percent()
-        time.sleep(IDLE_S)
-        print("| Measure | YazSes |\n|---|---|")
-        print(f"| Idle CPU, of one core | {daemon.cpu_percent():.1f}% |")
-        print(f"| Resident with `base` | {daemon.memory_info().rss / 1e6:.0f} MB |")
-        desktop.terminal.clear()
         start = time.monotonic()
         desktop.client.inject(("Quick Brown foxes, é 日本 " * 50)[:1000])
         desktop.terminal.settled()
-        typing_s = desktop.terminal.reads()[-1][0] - start
-        print(f"| Typing 1,000 characters | {typing_s * 1e3:.0f} ms |")
+        row("Typing 1,000 characters", ms(desktop.terminal.reads()[-1][0] - start))
         bare = median_seconds([sys.executable, "-c", "pass"], desktop.env)
         status = median_seconds([BIN / "yazses", "status"], desktop.env)
-        print(f"| `yazses status`, over `python -c pass` | {(status - bare) * 1e3:.0f} ms |")
+        row("`yazses status`, over `python -c pass`", ms(status - bare))
+    row("Slowest match among 1,000 commands", f"{slowest_match() * 1e3:.2f} ms")
 
 
 if __name__ == "__main__":

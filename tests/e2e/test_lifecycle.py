@@ -45,7 +45,7 @@ def test_start_restart_and_stop(own):
     try:
         assert "ready" in own.yazses("start").stderr
         first = json.loads(own.yazses("status", "--json").stdout)
-        assert (first["state"], first["pending"], first["model"]) == ("idle", 0, "base")
+        assert (first["state"], first["pending"], first["model"]) == ("idle", 0, "parakeet")
 
         second = own.yazses("daemon")
         assert (second.returncode, "already running" in second.stderr) == (1, True)

@@ -51,7 +51,7 @@ def test_a_pause_after_a_sentence_keeps_its_stop(desk):
 
 
 def test_a_reviser_reads_the_finished_phrases_again(own):
-    own.start_daemon(stt_reviser=speech.model_folder(), log_level="debug")
+    own.start_daemon(stt_model="base", stt_reviser=speech.model_folder(), log_level="debug")
     own.press()
     own.sound.say(recording(own))
     wait_until(lambda: "revised phrase 1" in own.log_file.read_text(), own.daemon_output, 90)

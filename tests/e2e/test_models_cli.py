@@ -57,7 +57,7 @@ def test_a_model_is_fetched_used_verified_and_removed(hub):
         file.write(b"rot")
     assert "Changed or missing: model.bin" in run("verify", "some/model", status=1).stderr
     run("remove", "some/model")  # The advice for a damaged model must work on the one in use.
-    assert held() == [".lock"]
+    assert held() == [".locks"]
 
 
 def test_a_failed_switch_changes_nothing(hub):
@@ -71,7 +71,7 @@ def test_a_bad_hub_fails_the_command(hub, conduct):
     with Hub(RUBBISH) as elsewhere:
         hub.conduct, hub.elsewhere = conduct, elsewhere.url
         assert "could not be downloaded" in run("download", "some/model", status=1).stderr
-    assert (held(), elsewhere.requests) == ([".lock"], [])
+    assert (held(), elsewhere.requests) == ([".locks"], [])
 
 
 def stop_halfway(hub, how):
@@ -95,7 +95,7 @@ def test_a_killed_download_installs_nothing_and_the_next_one_resumes(hub, how):
     run("download", "some/model")
     assert hub.ranges("model.bin") == [None, f"bytes={half}-"]
     assert (paths.models_dir() / "some--model/model.bin").read_bytes() == RUBBISH["model.bin"]
-    assert held() == [".lock", "some--model"]
+    assert held() == [".locks", "some--model"]
 
 
 def test_an_unfinished_download_is_listed_and_can_be_removed(hub):
@@ -103,7 +103,7 @@ def test_an_unfinished_download_is_listed_and_can_be_removed(hub):
     stop_halfway(hub, signal.SIGKILL)
     assert "some/model is partly downloaded (1 MB)" in run("list").stderr
     run("remove", "some/model")
-    assert held() == [".lock"]
+    assert held() == [".locks"]
 
 
 def test_a_download_outlasts_a_rate_limit_and_a_reset_behind_a_socks_proxy(hub, monkeypatch):
@@ -114,7 +114,7 @@ def test_a_download_outlasts_a_rate_limit_and_a_reset_behind_a_socks_proxy(hub, 
         monkeypatch.setenv("ALL_PROXY", f"socks://{proxy.address}/")
         told = run("download", "some/model").stderr
     assert "Trying again in 2 s: the hub is limiting requests" in told
-    assert (held(), proxy.asked_for) == ([".lock", "some--model"], {hub.server_address})
+    assert (held(), proxy.asked_for) == ([".locks", "some--model"], {hub.server_address})
 
 
 @pytest.mark.parametrize("verb", ["use", "download"])
@@ -139,4 +139,4 @@ def test_remove_stays_inside_the_models_folder(hub):
     for name in ("../models-old", str(outside), "tiny/", ".."):
         assert "No installed model has that name" in run("remove", name, status=1).stderr
     run("remove", "tiny")
-    assert (held(), (outside / "model.bin").read_text()) == ([".lock"], "kept")
+    assert (held(), (outside / "model.bin").read_text()) == ([".locks"], "kept")

@@ -224,7 +224,3 @@ if FOLDER := os.environ.get("SPEECH_RECORDINGS"):
     def test_recorded_sounds_without_speech_give_no_words(decoder):
         clips = recordings.load(Path(FOLDER) / "nonspeech")
         assert [text for clip in clips if (text := transcribe(decoder, clip.audio))] == []
-
-    def test_recorded_digits_are_mostly_right(decoder):
-        clips = recordings.load(Path(FOLDER) / "short")
-        assert recordings.count_right(clips, [transcribe(decoder, c.audio) for c in clips]) >= 30

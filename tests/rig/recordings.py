@@ -7,12 +7,14 @@ from itertools import cycle, groupby
 import jiwer
 import numpy as np
 from faster_whisper.vad import VadOptions, get_speech_timestamps
+from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from tests.rig.sound import read_audio
+from yazses.audio.samples import lull
 
 RATE = 16_000
-_normalize = EnglishTextNormalizer()
+_english, _basic = EnglishTextNormalizer(), BasicTextNormalizer()
 
 
 @dataclass
@@ -21,10 +23,14 @@ class Recording:
     speaker: str
     reference: str
     audio: np.ndarray
+    language: str = "en"
 
     @property
     def seconds(self):
         return len(self.audio) / RATE
+
+    def normalized(self, text):
+        return (_english if self.language == "en" else _basic)(text).strip(" .")
 
 
 def load(folder):
@@ -60,7 +66,7 @@ def noisy(recordings, noises, snr_db=10):
 
 
 def joined(recordings, seconds=60):
-    """One long dictation for each speaker."""
+    """One long dictation for each speaker. It has the name of its last sentence."""
     long = []
     for speaker, group in groupby(recordings, lambda each: each.speaker):
         parts = []
@@ -69,18 +75,28 @@ def joined(recordings, seconds=60):
                 break
             parts.append(each)
         reference = " ".join(part.reference for part in parts)
-        long.append(
-            Recording(speaker, speaker, reference, np.concatenate([p.audio for p in parts]))
-        )
+        audio = np.concatenate([part.audio for part in parts])
+        long.append(Recording(parts[-1].name, speaker, reference, audio))
     return long
 
 
+def _normalized(recordings, texts):
+    pairs = zip(recordings, texts, strict=True)
+    return [(each.normalized(each.reference), each.normalized(text)) for each, text in pairs]
+
+
 def word_error(recordings, texts):
-    """In percent, pooled, after Whisper's English normaliser."""
-    references = [_normalize(each.reference) for each in recordings]
-    return 100 * jiwer.wer(references, [_normalize(text) for text in texts])
+    """In percent, pooled, after Whisper's normaliser for the language."""
+    return 100 * jiwer.wer(*map(list, zip(*_normalized(recordings, texts), strict=True)))
 
 
 def count_right(recordings, texts):
-    pairs = zip(recordings, texts, strict=True)
-    return sum(_normalize(text).strip(" .") == _normalize(each.reference) for each, text in pairs)
+    return sum(reference == text for reference, text in _normalized(recordings, texts))
+
+
+def split(audio, longest_s):
+    """Cut at quiet moments, until no part is longer than that."""
+    if len(audio) < longest_s * RATE:
+        return [audio]
+    halves = np.split(audio, [lull(audio, len(audio) * 2 // 5, len(audio) * 3 // 5)])
+    return [part for half in halves for part in split(half, longest_s)]

@@ -83,7 +83,7 @@ def contents(folder):
 def refusal(name="some/model"):
     with pytest.raises(YazsesError) as raised:
         library.download(name)
-    assert [path.name for path in paths.models_dir().iterdir()] == [".lock"]
+    assert [path.name for path in paths.models_dir().iterdir()] == [".locks"]
     return raised.value
 
 

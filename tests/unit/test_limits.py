@@ -40,4 +40,4 @@ def test_a_large_vocabulary_is_searched_in_little_memory():
         _now, most = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert suggested == ["Grafana"] and most < 30e6
+    assert {each.term for each in suggested} == {"Grafana"} and most < 30e6

@@ -31,7 +31,9 @@ def test_a_replacement_cannot_make_a_command(terminal):
 
 def test_of_thousands_of_terms_only_those_that_sound_alike_are_suggested():
     words = Vocabulary([*(f"widget_{number}" for number in range(5000)), "pytest", "load_grammar"])
-    assert set(words.suggest("Run pie test on load grammar.")) == {"load_grammar", "pytest"}
+    suggested = words.suggest("Run pie test on load grammar.")
+    assert {each.term for each in suggested} == {"load_grammar", "pytest"}
+    assert {("pytest", 4, 12), ("load_grammar", 16, 28)} <= set(suggested)
     assert words.suggest("Nothing like any of them.") == []
     assert Vocabulary(["Makefile", "pytest"]).suggest("Make the file pass the tests.") == []
 

@@ -1,4 +1,4 @@
-"""In the guest, every phrase of speech reads the same: Whisper takes minutes on an emulated CPU.
+"""In the guest, every phrase of speech reads the same: a model takes minutes on an emulated CPU.
 
 The microphone and the voice detector before it, and all that comes after it, are real.
 """
@@ -16,4 +16,6 @@ def load_engine(settings):
     return SimpleNamespace(traits=Traits([settings.language], 26), open=lambda _: session)
 
 
-sys.modules["yazses.recognition.loading"] = SimpleNamespace(load_engine=load_engine)
+os.environ["YAZSES_STT_MODEL"] = "base"
+loading = SimpleNamespace(load_engine=load_engine, threads_for=None)
+sys.modules["yazses.recognition.loading"] = loading

@@ -6,13 +6,13 @@ from pathlib import Path
 
 if "daemon" in sys.orig_argv:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from yazses.recognition.whisper.fast import FastWhisper
+    from yazses.recognition.parakeet.network import Encoder
 
-    def decode(self, *arguments, real=FastWhisper.decode, **named):
+    def encode(self, *arguments, real=Encoder.encode, **named):
         failures = Path(os.environ["FAILING_READS"])
         if left := failures.stat().st_size:
             os.truncate(failures, left - 1)
             raise RuntimeError("planted in the decoder")
         return real(self, *arguments, **named)
 
-    FastWhisper.decode = decode
+    Encoder.encode = encode

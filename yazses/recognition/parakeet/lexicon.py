@@ -18,7 +18,7 @@ SCRIPTS = {"bg": "Cyrillic", "el": "Greek", "ru": "Cyrillic", "uk": "Cyrillic"}
 class Lexicon:
     def __init__(self, folder: Path) -> None:
         self._model = (tokenizer := Tokenizer.from_file(str(folder / "tokenizer.json"))).model
-        self._pieces = [tokenizer.id_to_token(id).replace(SPACE, " ") for id in range(BLANK)]
+        self._pieces = [str(tokenizer.id_to_token(id)).replace(SPACE, " ") for id in range(BLANK)]
         self._masks = {
             script: self._without(rf"<|[^\P{{L}}\p{{Latin}}\p{{{script}}}]")
             for script in {"Latin", *SCRIPTS.values()}

@@ -81,7 +81,8 @@ class Stretch:
     def __init__(self, search: Search, before: Sequence[Token], end: int) -> None:
         self._search, (self._start, prediction) = search, search.after(before)
         self._length = max(1, min(end, len(search.frames)) - self._start)
-        self._prefixes = {(): self._prefix(prediction, np.eye(1, self._length + DURATIONS)[0])}
+        empty = self._prefix(prediction, np.eye(1, self._length + DURATIONS)[0])
+        self._prefixes: dict[tuple[int, ...], _Prefix] = {(): empty}
 
     def log_probability(self, tokens: tuple[int, ...], floor: float = -math.inf) -> float:
         """Return minus infinity as soon as the result is sure to be below `floor`."""

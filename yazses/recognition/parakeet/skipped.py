@@ -4,7 +4,6 @@ Parakeet sometimes writes nothing for a phrase, or stops after a sentence. The s
 same gap again, so the second decode hears only the gap, and is made reluctant to write nothing.
 """
 
-import numpy as np
 from msgspec.structs import replace
 
 from yazses.audio.recording import Speech
@@ -19,7 +18,7 @@ def recovered(reader: Reader, reading: Reading, speech: Speech, cancel: Cancel) 
     tokens = reading.tokens
     for start, end in reading.gaps(speech):
         sound = speech.samples[start * SAMPLES_PER_FRAME : end * SAMPLES_PER_FRAME]
-        search = reader.whole(np.trim_zeros(sound), cancel).search
+        search = reader.whole(sound, cancel).search
         found = next(filter(None, (search.greedy(blank_penalty=it) for it in BLANK_PENALTIES)), [])
         moved = [
             replace(it, frame=it.frame + start, next_frame=it.next_frame + start) for it in found

@@ -56,9 +56,9 @@ def convert(source: Path, target: Path) -> None:
 
 
 def _around_the_layers(read: Read) -> Named:
-    for number, original in enumerate((0, 2, 3, 5, 6)):
+    for number, place in enumerate((0, 2, 3, 5, 6)):
         for part in ("weight", "bias"):
-            yield f"front.{number}.{part}", read(f"encoder.subsampling.layers.{original}.{part}")
+            yield f"front.{number}.{part}", read(f"encoder.subsampling.layers.{place}.{part}")
     yield "front.out.weight", read("encoder.subsampling.linear.weight")
     yield "front.out.bias", read("encoder.subsampling.linear.bias")
     yield "embedding", read("decoder.embedding.weight").astype(np.float16)
