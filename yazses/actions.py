@@ -26,6 +26,24 @@ LOCK_SCREEN = Target("lock screen")
 """Nothing is ever typed here: it would be tried as a password."""
 
 
+class Window(Struct, frozen=True):
+    """What leads from the focused window to its program. A desktop may hide either part."""
+
+    pid: int = 0
+    title: str = ""
+
+
+Kind = Literal["agent", "shell", "editor", "password", "unknown"]
+
+
+class Program(Struct, frozen=True):
+    """What reads the keys in a terminal."""
+
+    name: str = ""
+    kind: Kind = "unknown"
+    folder: str = ""
+
+
 class Stroke(Struct, frozen=True):
     """One press and release."""
 

@@ -82,6 +82,10 @@ class TextSettings(Struct, frozen=True):
     drop_fillers: bool = False
 
 
+class VocabularySettings(Struct, frozen=True):
+    from_repository: bool = True
+
+
 class Tts(Struct, frozen=True):
     voice: Annotated[str, Meta(pattern=r"^[abefhijpz][fm]_[a-z]+$")] = "af_heart"
     voices_path: str = ""
@@ -111,6 +115,7 @@ class Settings(Struct, frozen=True):
     cmdsafety: CmdSafety = CmdSafety()
     sendto: SendTo = SendTo()
     text: TextSettings = TextSettings()
+    vocabulary: VocabularySettings = VocabularySettings()
     tts: Tts = Tts()
     mcp: Mcp = Mcp()
     log: Log = Log()

@@ -2,6 +2,7 @@
 
 import anyio
 
+from yazses.actions import Program
 from yazses.audio.recording import Recording
 from yazses.audio.samples import Samples
 from yazses.config.schema import Settings
@@ -19,6 +20,8 @@ class Clip(Recording):
         self.settings = settings
         """Every stage uses these settings for this clip, as they were when the key was pressed."""
         self.transcript = Transcript(Context(settings.stt.language))
+        self.program = Program()
+        """What the focused terminal runs. It is found early in the hold."""
         self.disposition: Disposition | None = None
         self.released_at = 0.0
         self.all_zero = True
