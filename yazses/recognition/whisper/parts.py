@@ -59,7 +59,7 @@ def gone_on(decode: Decode, audio: Samples, options: Options, parted: Parted) ->
     cut, first, earlier = parted.cut, parted.first, parted.second
     language = first.language or options.language
     voice = options.voice[cut // FRAME :]
-    options = replace(options, previous_text="", likely_text="", language=language, voice=voice)
+    options = replace(options, previous_text="", language=language, voice=voice)
     settled = max(0, options.settled - cut)
     second = decode(
         audio[cut:], replace(options, draft=earlier.text, memory=earlier.memory, settled=settled)

@@ -1,4 +1,4 @@
-"""The decoder's passes over one phrase: a plain one, and those that the options may call for."""
+"""The decoder's passes over one phrase: a plain one, and one that is reminded of terms."""
 
 import logging
 import math
@@ -6,7 +6,6 @@ from itertools import accumulate, pairwise
 
 from faster_whisper.feature_extractor import FeatureExtractor
 from msgspec import Struct
-from msgspec.structs import replace
 
 from yazses.audio.samples import RATE, Samples
 from yazses.characters import has_words
@@ -24,7 +23,6 @@ log = logging.getLogger(__name__)
 DECODER_POSITIONS = 448
 CONTEXT_TOKENS = 32
 PROMPT_TOKENS = 96
-DOUBTFUL = -0.5
 NEAR_MISS = 4.0
 LOOPED = -5.0
 SUSPECT_REPEAT = 4
@@ -100,7 +98,7 @@ class Passes:
         return found
 
     def hypothesis(self, first: Found) -> Hypothesis:
-        best = self._with_terms(first) or self._with_likely_words(first) or first
+        best = self._with_terms(first) or first
         # Judge by the first pass: once prompted, the model is sure of itself even on noise.
         log_probability = first.mean_log_probability if first.ended else LOOPED
         text, pieces = self._text(best), self._timed(best) if self._options.timed else []
@@ -121,15 +119,6 @@ class Passes:
         # Whisper sometimes skips words that it takes the prompt to have said already.
         whole = len(self._text(again)) >= 0.7 * len(text) - 4
         return again if again.ended and helped and whole else first
-
-    def _with_likely_words(self, first: Found) -> Found | None:
-        if not self._options.likely_text or first.mean_log_probability >= DOUBTFUL:
-            return None
-        again = self._search([], self._lexicon.encode(self._options.likely_text), first.tokens)
-        if not again.ended or again.mean_log_probability <= first.mean_log_probability:
-            return None
-        # After a prompt that is a list, the model is apt to write a single word twice.
-        return replace(again, tokens=again.tokens[: loop_start(again.tokens, 1)])
 
     def _text(self, found: Found) -> str:
         return self._lexicon.decode(_kept(found)).strip()

@@ -2,15 +2,12 @@
 
 import re
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from yazses.audio.phrasing import VOICED, frames
 from yazses.audio.recording import Speech
 from yazses.recognition.engine import Context
 from yazses.recognition.whisper.decoder import Options
 
-BRIEF = frames(1.2)
-"""A phrase with no more voice than this is prompted with the commands, if it is in doubt."""
 PUNCTUATED = {"en": "Okay, so here it is. First,"}
 """Without this prompt, Whisper often writes no marks at all when it starts in mid-sentence."""
 _TRAILS_OFF = re.compile(
@@ -19,13 +16,10 @@ _TRAILS_OFF = re.compile(
 
 
 def options_for(context: Context, speech: Speech) -> Options:
-    previous, voice = as_unfinished(context.previous_text), speech.voice
+    previous = as_unfinished(context.previous_text)
     if context.starts_mid_sentence:
         previous = PUNCTUATED.get(context.language, "")
-    is_alone = not previous and 0 < sum(score >= VOICED for score in voice) <= BRIEF
-    likely = context.likely_text if is_alone else ""
-    options = Options(**asdict(context), voice=voice)
-    return replace(options, previous_text=previous, likely_text=likely)
+    return Options(**asdict(context) | {"previous_text": previous}, voice=speech.voice)
 
 
 def as_unfinished(text: str) -> str:

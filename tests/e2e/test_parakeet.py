@@ -1,0 +1,147 @@
+"""The real Parakeet model, without the daemon around it."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.rig import media, recognising, recordings
+from tests.rig.noises import noises
+from tests.rig.speech import words
+from yazses.audio.recording import Recording
+from yazses.audio.samples import RATE
+from yazses.config.rules import load_grammar
+from yazses.faults import Fault, YazsesError
+from yazses.recognition.engine import Cancel, Cancelled, Context, Progress
+from yazses.recognition.parakeet.network import Encoder
+from yazses.recognition.parakeet.search import Search
+from yazses.recognition.transcript import Transcript
+from yazses.text.vocabulary import Vocabulary
+
+SENTENCE = "Please move the settings into their own file."
+LONG = [*media.SENTENCES, "Everything has to work on a fresh machine.", "Tell me when it is done."]
+GRAMMAR = load_grammar("en", print)
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return recognising.engine("parakeet")
+
+
+def transcribe(engine, audio, language="en", terms=(), on_loss=None):
+    suggest = Vocabulary(terms).suggest
+    transcript = Transcript(Context(language, likely_text=GRAMMAR.likely, suggest_terms=suggest))
+    return recognising.transcribe(engine, np.pad(audio, RATE // 3), transcript, on_loss).text
+
+
+def joined(sentences, pause_s=0.3):
+    return np.concatenate([media.samples(each, pause_s=pause_s) for each in sentences])
+
+
+def test_a_sentence_has_its_capital_and_its_full_stop(engine):
+    assert transcribe(engine, media.samples(SENTENCE)) == SENTENCE
+
+
+def test_drafts_add_up_to_the_whole_text_and_leave_little_for_the_end(engine, monkeypatch):
+    encoded, encode = [], Encoder.encode
+
+    def counted(*arguments, **options):
+        encoded.append(len(frames := encode(*arguments, **options)))
+        return frames
+
+    monkeypatch.setattr(Encoder, "encode", counted)
+    audio, recording, drafts = joined(LONG, 0.05), Recording(), []
+    session = engine.open(Context("en"))
+    for block in np.array_split(audio, len(audio) * 10 // RATE):
+        recording.add(block)
+        if (phrase := recording.open) and session.wants_update(Progress(phrase, 0, False, 0)):
+            drafts.append(session.update(recording.speech(phrase), Cancel()))
+    result = session.finish(recording.speech(recording.open), Cancel())
+    assert words(result.text) == words(" ".join(LONG))
+    assert words(drafts[0])[:3] == words(SENTENCE)[:3]
+    assert encoded[-1] < max(encoded) / 2
+
+
+def test_a_long_dictation_loses_and_doubles_nothing(engine):
+    assert words(transcribe(engine, joined(LONG * 3, 0.6))) == words(" ".join(LONG * 3))
+
+
+def test_a_decode_stops_when_it_is_cancelled_under_way(engine, monkeypatch):
+    cancel, score = Cancel(), Search.score
+    monkeypatch.setattr(Search, "score", lambda *given: cancel.set() or score(*given))
+    (recording := Recording()).add(media.samples(SENTENCE))
+    with pytest.raises(Cancelled):
+        engine.open(Context("en")).finish(recording.speech(recording.open), cancel)
+
+
+@pytest.mark.parametrize("speaker", ["af_heart", "am_michael"])
+def test_lone_words_and_commands_are_right(engine, speaker):
+    said = ["Yes.", "No.", "Stop.", "Nine.", "Press enter.", "Scratch that.", "Fine.", "Why?"]
+    heard = [transcribe(engine, media.samples(each, speaker)) for each in said]
+    assert list(map(words, heard)) == list(map(words, said))
+
+
+@pytest.mark.parametrize("said", ["Presenter.", "Press center.", "Conform.", "Council."])
+def test_a_word_that_is_near_a_command_is_not_made_one(engine, said):
+    heard = transcribe(engine, media.samples(said, "am_michael"))
+    assert heard and not GRAMMAR.match(heard), heard
+
+
+def test_the_text_stays_in_the_script_of_the_language_that_is_set(engine):
+    def scripts(language):
+        text = transcribe(engine, media.samples("Spaseeba bolshoye, dah svidanya."), language)
+        return {unicodedata.name(each).split()[0] for each in text if each.isalpha()}
+
+    assert "CYRILLIC" in scripts("auto")
+    assert scripts("en") == {"LATIN"}
+
+
+def test_another_language_is_written_and_an_unknown_one_is_refused(engine):
+    said = "Buenos días a todos los presentes."
+    assert words(transcribe(engine, media.samples(said, "ef_dora"), "es")) == words(said)
+    with pytest.raises(YazsesError) as raised:
+        engine.open(Context("ja"))
+    assert raised.value.fault is Fault.UNKNOWN_LANGUAGE
+
+
+def test_sounds_without_speech_give_no_words(engine):
+    assert [(it.name, text) for it in noises() if (text := transcribe(engine, it.audio))] == []
+
+
+def test_terms_and_phrases_are_written_where_they_were_said_and_nowhere_else(engine):
+    terms = ["parse_config", "useEffect", "Grafana Loki", "settings_file", "Pleiades"]
+    audio = media.samples("Call parse config from use effect, and send it to Grafana Loki.")
+    assert [term for term in terms[:2] if term in transcribe(engine, audio)] == []
+    heard = transcribe(engine, audio, terms=terms)
+    assert [term for term in terms if term in heard] == terms[:3]
+    assert transcribe(engine, media.samples(SENTENCE), terms=terms) == SENTENCE
+
+
+def test_speech_that_the_model_stops_short_of_is_read_again(engine, monkeypatch):
+    def only_the_start(self, *arguments, **options):
+        monkeypatch.undo()
+        return self.greedy(*arguments, **options)[:3]
+
+    monkeypatch.setattr(Search, "greedy", only_the_start)
+    heard = transcribe(engine, joined(media.SENTENCES))
+    assert words(heard)[-13:] == words(" ".join(media.SENTENCES[1:]))
+
+
+def test_speech_that_still_gives_no_words_is_reported(engine, monkeypatch):
+    monkeypatch.setattr(Search, "greedy", lambda *_, **__: [])
+    told = []
+    assert transcribe(engine, media.samples(SENTENCE), on_loss=told.append) == ""
+    assert told == [Fault.NO_WORDS]
+
+
+if FOLDER := os.environ.get("SPEECH_RECORDINGS"):
+
+    def test_recorded_sounds_without_speech_give_no_words(engine):
+        clips = recordings.load(Path(FOLDER) / "nonspeech")
+        assert [text for clip in clips if (text := transcribe(engine, clip.audio))] == []
+
+    def test_recorded_digits_are_mostly_right(engine):
+        clips = recordings.load(Path(FOLDER) / "short")
+        assert recordings.count_right(clips, [transcribe(engine, c.audio) for c in clips]) >= 30
