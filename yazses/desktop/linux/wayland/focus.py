@@ -5,7 +5,7 @@ import time
 
 from yazses.actions import Window
 from yazses.desktop.linux import current
-from yazses.desktop.linux.wayland import compositors
+from yazses.desktop.linux.wayland import accessibility, compositors, kwin
 
 log = logging.getLogger(__name__)
 
@@ -15,6 +15,8 @@ WAYS = {
     "sway": compositors.sway,
     "hyprland": compositors.hyprland,
     "niri": compositors.niri,
+    "kde": kwin.active_window,
+    "gnome": accessibility.active_window,
 }
 
 
