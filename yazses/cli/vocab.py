@@ -7,6 +7,8 @@ from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, warn
 from yazses.config.files import MAX_BYTES, TextFile, open_to_edit, read_text
 from yazses.faults import Fault, YazsesError
 
+MOST_SCANNED = 500
+
 
 def register(verbs: Verbs) -> None:
     vocab = add_group(verbs, "vocab", "Teach YazSes your words.", "yazses vocab scan .")
@@ -67,7 +69,7 @@ def scan(arguments: Arguments) -> None:
     if opening in bare and closing in bare[(start := bare.index(opening)) :]:
         del lines[start : bare.index(closing, start) + 1]
     known = set(map(_name, lines))
-    terms = [term for term in distinctive_terms(folder) if _name(term) not in known]
+    terms = [term for term in distinctive_terms(folder, MOST_SCANNED) if _name(term) not in known]
     _save(file, [*lines, opening, *terms, closing])
     say(f"Learnt {len(terms)} terms; they are in {paths.vocabulary_file()}.")
 

@@ -1,73 +1,85 @@
 """Find the words of a repository that an engine would not spell right unaided."""
 
-import contextlib
-import math
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
+from yazses.config.repository import Entry, entries, text_of
 
-MOST_TERMS = 500
-MOST_FILES = 20_000
-LARGEST_FILE = 256_000
-NEVER = GitIgnoreSpec.from_lines(
-    [".*", "node_modules/", "vendor/", "*.lock", "*-lock.*", "*.min.*", "*.svg", "*.pem", "*.key"]
+MOST_LISTED = 100_000
+MOST_READ = 20_000
+MOST_CHARACTERS = 32_000_000
+MOST_CPU_S = 8
+MOST_COUNTED = 150_000
+"""This many different names are counted, which bounds the memory."""
+FILE_NAME_WEIGHT = 3
+NAMES_PER_RECENT_FILE = 100
+CHECKOUT_S = 60
+"""A checkout writes every file within about this time, which makes none of them recent."""
+LONGEST_UNSPACED = 60
+"""A longer stretch with no space is likely to be a key, a hash or encoded data."""
+
+_IDENTIFIER = re.compile(r"\b_*([A-Za-z][A-Za-z0-9_]{2,30}[A-Za-z0-9])\b")
+_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
+_IMPORTED = re.compile(r"\n[ \t]*(?:from|import|use) ([a-z]{6,20})\b")
+_FILE_NAME = re.compile(r"[A-Za-z][\w.-]{4,31}", re.ASCII)
+_SECRET_VALUE = re.compile(
+    r"(?:pass|pwd|secret|token|key|auth|credential)\w{0,20}[\"'\]]{0,2}[ \t]{0,40}[:=>].*|://\S*",
+    re.IGNORECASE,
 )
 
-_IDENTIFIER = re.compile(r"\b[A-Za-z][A-Za-z0-9_]{3,31}\b")
-_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_IMPORTED = re.compile(r"^\s*(?:from|import|use) ([a-z]{6,20})\b", re.MULTILINE)
-_FILE_NAME = re.compile(r"[A-Za-z][\w.-]{4,31}")
+
+def distinctive_terms(root: Path, most: int, recent_files: int = 0) -> list[str]:
+    """Return the terms of the latest `recent_files`, and then those that most files use.
+
+    The newest files are read first, so a limit leaves out only the oldest.
+    """
+    deadline = time.process_time() + MOST_CPU_S
+    listed = islice(entries(root), MOST_LISTED)
+    in_time = takewhile(lambda _: time.process_time() < deadline - MOST_CPU_S / 2, listed)
+    files = sorted(filter(None, in_time), key=lambda file: (-file.changed_at, file.path))
+    first = [root.name] if _FILE_NAME.fullmatch(root.name) else []
+    uses: Counter[str] = Counter()
+    for count, (file, text) in enumerate(islice(_texts(files, deadline), MOST_READ)):
+        own, names = _names_of(Path(file.path)), _names_in(text)
+        if count < recent_files and file.changed_at > files[-1].changed_at + CHECKOUT_S:
+            first += [*own, *names][:NAMES_PER_RECENT_FILE]
+        found = own * FILE_NAME_WEIGHT + names
+        uses.update(found if len(uses) < MOST_COUNTED else filter(uses.__contains__, found))
+    return list(dict.fromkeys([*first, *(name for name, _ in uses.most_common(most))]))[:most]
 
 
-def distinctive_terms(root: Path) -> list[str]:
-    """Return the best terms first. Use in many files counts for more than repeats in one."""
-    scores: Counter[str] = Counter()
-    for count, file in enumerate(_files(root, [(root, NEVER)])):
-        if count >= MOST_FILES:
-            break
-        if not (text := _source(file)):
-            continue
-        uses = Counter(word for word in _IDENTIFIER.findall(text) if _is_compound(word))
-        uses.update(_IMPORTED.findall(text))
-        for term, times in uses.items():
-            scores[term] += 10 + round(math.log2(times))
-        if _FILE_NAME.fullmatch(file.name):
-            scores[file.name] += 30
-    if _FILE_NAME.fullmatch(name := root.resolve().name):
-        scores[name] = max(scores.values(), default=0) + 1
-    return [term for term, _ in scores.most_common(MOST_TERMS)]
+def _texts(files: list[Entry], deadline: float) -> Iterator[tuple[Entry, str]]:
+    characters = 0
+    for file in files:
+        if characters > MOST_CHARACTERS or time.process_time() > deadline:
+            return
+        if not file.is_ignored() and (text := text_of(file.path)):
+            characters += len(text)
+            if "PRIVATE KEY" not in text:
+                yield file, text
+
+
+def _names_of(file: Path) -> list[str]:
+    return [file.name] if _FILE_NAME.fullmatch(file.name) else []
+
+
+def _names_in(text: str) -> list[str]:
+    stretches = dict.fromkeys(_SECRET_VALUE.sub(lambda found: _label(found[0]), text).split())
+    short = " ".join([each for each in stretches if len(each) <= LONGEST_UNSPACED])
+    words = dict.fromkeys(_IDENTIFIER.findall(short))
+    return [*filter(_is_compound, words), *dict.fromkeys(_IMPORTED.findall(f"\n{text}"))]
+
+
+def _label(assignment: str) -> str:
+    """What is assigned to `api_key` is a secret, but `api_key` is a name like any other."""
+    return re.split("[:=>]", assignment, maxsplit=1)[0]
 
 
 def _is_compound(word: str) -> bool:
     """Whether it has two to four parts that can be said. Keys and hashes have many tiny ones."""
     parts = _PART.findall(word)
     return 2 <= len(parts) <= 4 and len(word) / len(parts) >= 2.5 and not re.search(r"\d{4}", word)
-
-
-def _files(folder: Path, ignores: list[tuple[Path, GitIgnoreSpec]]) -> Iterator[Path]:
-    try:
-        entries = sorted(folder.iterdir())
-    except OSError:
-        return
-    if lines := _source(folder / ".gitignore").splitlines():
-        ignores = [*ignores, (folder, GitIgnoreSpec.from_lines(lines))]
-    for entry in entries:
-        slash = "/" if entry.is_dir() else ""
-        verdicts = [
-            spec.check_file(f"{entry.relative_to(base)}{slash}").include for base, spec in ignores
-        ]
-        # The deepest .gitignore that matches decides, so it can bring an ignored path back.
-        if entry.is_symlink() or next((v for v in reversed(verdicts) if v is not None), False):
-            continue
-        yield from _files(entry, ignores) if slash else [entry]
-
-
-def _source(file: Path) -> str:
-    with contextlib.suppress(OSError, UnicodeDecodeError):
-        if file.is_file() and file.stat().st_size <= LARGEST_FILE:
-            text = file.read_text("utf-8-sig")
-            return "" if "\0" in text else text
-    return ""
