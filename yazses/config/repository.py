@@ -89,7 +89,7 @@ def text_of(path: str) -> str:
     with contextlib.suppress(OSError, UnicodeDecodeError):
         found = os.lstat(path)
         if stat.S_ISREG(found.st_mode) and found.st_size <= LARGEST_FILE:
-            with open(os.open(path, os.O_RDONLY | system.files.WITHOUT_WAITING), "rb") as file:
+            with os.fdopen(os.open(path, os.O_RDONLY | system.files.WITHOUT_WAITING), "rb") as file:
                 # Something else may have taken its place since it was looked at.
                 if os.path.samestat(found, os.fstat(file.fileno())):
                     text = (file.read(found.st_size) or b"").decode("utf-8-sig")

@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from yazses.config.repository import Entry, entries, text_of
+from yazses.text.names import PART
 
 MOST_LISTED = 100_000
 MOST_READ = 20_000
@@ -23,7 +24,6 @@ LONGEST_UNSPACED = 60
 """A longer stretch with no space is likely to be a key, a hash or encoded data."""
 
 _IDENTIFIER = re.compile(r"\b_*([A-Za-z][A-Za-z0-9_]{2,30}[A-Za-z0-9])\b")
-_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _IMPORTED = re.compile(r"\n[ \t]*(?:from|import|use) ([a-z]{6,20})\b")
 _FILE_NAME = re.compile(r"[A-Za-z][\w.-]{4,31}", re.ASCII)
 _SECRET_VALUE = re.compile(
@@ -81,5 +81,5 @@ def _label(assignment: str) -> str:
 
 def _is_compound(word: str) -> bool:
     """Whether it has two to four parts that can be said. Keys and hashes have many tiny ones."""
-    parts = _PART.findall(word)
+    parts = PART.findall(word)
     return 2 <= len(parts) <= 4 and len(word) / len(parts) >= 2.5 and not re.search(r"\d{4}", word)

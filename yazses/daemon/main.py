@@ -30,6 +30,7 @@ from yazses.dictation.events import ClipDone, Events, StateChanged
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.pipeline import Pipeline
 from yazses.dictation.recorder import Recorder
+from yazses.dictation.repositories import Repositories
 from yazses.dictation.transcriber import Transcriber
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault
@@ -51,7 +52,7 @@ class Daemon:
         shared = config, events, feedback
         self.devices = Devices(*shared)
         self.recorder = Recorder(*shared, Microphone(settings.audio.device))
-        self.transcriber = Transcriber(*shared)
+        self.transcriber = Transcriber(*shared, Repositories(tasks))
         self.delivery = Delivery(*shared, Typist(events, self.devices))
         self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery)
         self.coordinator = Coordinator(*shared, self.recorder, self.pipeline, tasks)

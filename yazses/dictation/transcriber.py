@@ -1,6 +1,7 @@
 """Hold the loaded engine, and decode clips with it one at a time."""
 
 import logging
+from collections.abc import Callable
 from functools import partial
 
 import anyio
@@ -13,6 +14,7 @@ from yazses.config.schema import Stt
 from yazses.dictation.clip import Clip
 from yazses.dictation.events import EngineLoaded, Events
 from yazses.dictation.feedback import Feedback
+from yazses.dictation.repositories import Repositories
 from yazses.dictation.states import Purpose
 from yazses.faults import Fault, YazsesError
 from yazses.models import library
@@ -21,6 +23,7 @@ from yazses.recognition.choice import Choice, choose
 from yazses.recognition.engine import Engine
 from yazses.recognition.loading import load_engine
 from yazses.recognition.loop import PhraseLoop
+from yazses.text.names import Names
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +31,11 @@ _on_a_thread = partial(to_thread.run_sync, abandon_on_cancel=True)
 
 
 class Transcriber:
-    def __init__(self, config: Configuration, events: Events, feedback: Feedback) -> None:
+    def __init__(
+        self, config: Configuration, events: Events, feedback: Feedback, repositories: Repositories
+    ) -> None:
         self._config, self._events, self._feedback = config, events, feedback
+        self._repositories = repositories
         self._one_clip = anyio.Lock()
         self.model = config.settings.stt.model
         self.engine: Engine | None = None
@@ -55,18 +61,22 @@ class Transcriber:
 
     async def words(self, clip: Clip) -> str:
         """Return what was said in `clip` once it has ended, waiting for the model if need be."""
-        async with self._one_clip:
-            while not (engine := self.engine):
-                await self._events.next(EngineLoaded)
-            rules, transcript = await self._config.rules(self._feedback.tell), clip.transcript
-            transcript.context = replace(
-                transcript.context,
-                likely_text="" if clip.purpose is Purpose.ANSWER else rules.grammar.likely,
-                suggest_terms=rules.vocabulary.suggest,
-            )
-            tell = self._feedback.tell
-            await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=tell).run()
-        return "" if clip.discarded else transcript.text
+        with self._repositories.following(clip) as names:
+            async with self._one_clip:
+                await self._decode(clip, names)
+        return "" if clip.discarded else clip.transcript.text
+
+    async def _decode(self, clip: Clip, names: Callable[[], Names]) -> None:
+        while not (engine := self.engine):
+            await self._events.next(EngineLoaded)
+        tell, transcript = self._feedback.tell, clip.transcript
+        rules = await self._config.rules(tell)
+        transcript.context = replace(
+            transcript.context,
+            likely_text="" if clip.purpose is Purpose.ANSWER else rules.grammar.likely,
+            suggest_terms=lambda text: names().suggest(text, rules.vocabulary),
+        )
+        await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=tell).run()
 
     async def _load(self, stt: Stt) -> None:
         # A reviser is meant to improve on a small Whisper model, and would make Parakeet worse.

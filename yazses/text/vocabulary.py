@@ -5,7 +5,7 @@ So the engine decodes first, and then weighs only the terms that sound like some
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _SOUNDS = [
         ("(?<=[^aeiou])e$", ""), ("y|ee|ea|ie", "i"), ("oo|ew|ue", "u"), (r"(.)\1+", r"\1"),
     )
 ]  # fmt: skip
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 
 
 class Suggestion(NamedTuple):
@@ -41,7 +41,7 @@ class Vocabulary:
         self.replacements = {_spaced(said): written for said, written in replacements.items()}
         short = (term for term in (*terms, *replacements.values()) if len(term) <= LONGEST_TERM)
         self.terms = list(dict.fromkeys(short))
-        self._sounds = [_sound(term) for term in self.terms]
+        self._sounds = [sound_of(term) for term in self.terms]
         self._like = lru_cache(2000)(self._find_like)  # Each draft repeats most runs of the last.
         # Only a capital inside a word, as in GitHub, shows that no ordinary word is meant.
         self._spellings = {t.lower(): t for t in self.terms if re.search("[a-z][A-Z]", t)}
@@ -49,12 +49,12 @@ class Vocabulary:
 
     def suggest(self, text: str) -> list[Suggestion]:
         """The terms that sound like some run of words in `text`, the nearest first."""
-        words = list(_WORD.finditer(text)) if self.terms else []
+        words = list(WORD.finditer(text)) if self.terms else []
         found = []
         for at, first in enumerate(words):
             sound = ""
             for length, last in enumerate(words[at : at + LONGEST_RUN], 1):
-                sound += _sound(last[0])
+                sound += sound_of(last[0])
                 # Among all the runs of three or four words, some resemble a term by chance.
                 handicap = 8 * max(0, length - 2)
                 handicap -= NAME_LEEWAY * looks_like_a_name(text, first.start(), last.end())
@@ -76,17 +76,22 @@ class Vocabulary:
         return self.replaced(text)
 
     def replaced(self, text: str) -> str:
-        """Replace whole words, the longest match first. A replacement is never replaced again."""
-        words = list(_WORD.finditer(text)) if self.replacements else []
         parts, done = [], 0
+        for written, start, end in self.replacements_in(text):
+            parts += [text[done:start], written]
+            done = end
+        return "".join([*parts, text[done:]])
+
+    def replacements_in(self, text: str) -> Iterator[Suggestion]:
+        """Match whole words, the longest match first. No two matches overlap."""
+        words, done = list(WORD.finditer(text)) if self.replacements else [], 0
         for at, first in enumerate(words):
             for last in reversed(words[at : at + self._longest_replaced]):
                 said = text[first.start() : last.end()]
                 written = self.replacements.get(_spaced(said))
                 if written is not None and first.start() >= done and not re.search("[.!?] ", said):
-                    parts += [text[done : first.start()], written]
                     done = last.end()
-        return "".join([*parts, text[done:]])
+                    yield Suggestion(written, first.start(), done)
 
 
 def parse(text: str) -> tuple[Vocabulary, list[tuple[int, str]]]:
@@ -106,11 +111,11 @@ def parse(text: str) -> tuple[Vocabulary, list[tuple[int, str]]]:
 
 
 def _spaced(text: str) -> str:
-    return " ".join(_WORD.findall(text.lower()))
+    return " ".join(WORD.findall(text.lower()))
 
 
 @lru_cache(2000)
-def _sound(text: str) -> str:
+def sound_of(text: str) -> str:
     """A rough spelling of how English words sound. Other scripts stay as they are."""
     sound = text.lower()
     for spelling, replacement in _SOUNDS if sound.isascii() else ():
