@@ -1,22 +1,22 @@
-"""The child process that reads a repository, and prints its names with their sounds as JSON."""
+"""The child process that reads a repository, and prints the `Index` of its names as JSON."""
 
-import json
 import sys
 from pathlib import Path
 
+import msgspec
+
 from yazses import system
 from yazses.config.scan import distinctive_terms
-from yazses.text.names import sounds_of
+from yazses.text.names import Index
 
 MOST_NAMES = 5000
 RECENT_FILES = 25
 
 
-def index(root: Path) -> dict[str, str]:
-    """The sounds are made here, where the time that they take delays no dictation."""
-    return sounds_of(distinctive_terms(root, MOST_NAMES, RECENT_FILES))
+def index(root: Path) -> Index:
+    return Index.of(distinctive_terms(root, MOST_NAMES, RECENT_FILES))
 
 
 if __name__ == "__main__":
     system.process.end_with_parent()
-    print(json.dumps(index(Path(sys.argv[1]))))
+    sys.stdout.buffer.write(msgspec.json.encode(index(Path(sys.argv[1]))))

@@ -12,7 +12,7 @@ from yazses.text.names import PART
 
 MOST_LISTED = 100_000
 MOST_READ = 20_000
-MOST_CHARACTERS = 32_000_000
+MOST_CHARACTERS = 24_000_000
 MOST_CPU_S = 8
 MOST_COUNTED = 150_000
 """This many different names are counted, which bounds the memory."""
@@ -23,13 +23,16 @@ CHECKOUT_S = 60
 LONGEST_UNSPACED = 60
 """A longer stretch with no space is likely to be a key, a hash or encoded data."""
 
-_IDENTIFIER = re.compile(r"\b_*([A-Za-z][A-Za-z0-9_]{2,30}[A-Za-z0-9])\b")
+_IDENTIFIER = re.compile(r"(?<![\w\\])_*([A-Za-z][A-Za-z0-9_]{2,30}[A-Za-z0-9])\b")
 _IMPORTED = re.compile(r"\n[ \t]*(?:from|import|use) ([a-z]{6,20})\b")
 _FILE_NAME = re.compile(r"[A-Za-z][\w.-]{4,31}", re.ASCII)
+_SECRET_WORDS = "pass|pwd|secret|token|key|auth|credential"
+# Three spellings are matched three times as fast as with `re.IGNORECASE`.
 _SECRET_VALUE = re.compile(
-    r"(?:pass|pwd|secret|token|key|auth|credential)\w{0,20}[\"'\]]{0,2}[ \t]{0,40}[:=>].*|://\S*",
-    re.IGNORECASE,
+    rf"(?:{_SECRET_WORDS}|{_SECRET_WORDS.title()}|{_SECRET_WORDS.upper()})"
+    r"\w{0,20}[\"'\]]{0,2}[ \t]{0,40}[:=>].*"
 )
+_LOGIN = re.compile(r"://[^\s/]*")
 
 
 def distinctive_terms(root: Path, most: int, recent_files: int = 0) -> list[str]:
@@ -68,7 +71,8 @@ def _names_of(file: Path) -> list[str]:
 
 
 def _names_in(text: str) -> list[str]:
-    stretches = dict.fromkeys(_SECRET_VALUE.sub(lambda found: _label(found[0]), text).split())
+    text = _SECRET_VALUE.sub(lambda found: _label(found[0]), _LOGIN.sub(" ", text))
+    stretches = dict.fromkeys(text.split())
     short = " ".join([each for each in stretches if len(each) <= LONGEST_UNSPACED])
     words = dict.fromkeys(_IDENTIFIER.findall(short))
     return [*filter(_is_compound, words), *dict.fromkeys(_IMPORTED.findall(f"\n{text}"))]

@@ -6,7 +6,7 @@ Only a hold starts any work, and no hold waits for it. The names stay in memory,
 import contextlib
 import logging
 import sys
-from collections.abc import Iterator, Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -18,7 +18,7 @@ from anyio.abc import TaskGroup
 from yazses import system
 from yazses.config.repository import root_of
 from yazses.dictation.clip import Clip
-from yazses.text.names import Names
+from yazses.text.names import Index, Names
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ FRESH_TIMES_LONGER = 20
 
 class Repository:
     def __init__(self) -> None:
-        self.names = Names()
+        self.names = Names(Index())
         self.stale_at = float("-inf")
 
 
@@ -95,4 +95,4 @@ async def read_names(root: Path) -> Names:
         system.process.lower_priority(child.pid)  # Its priority for the disk follows from this.
         assert child.stdout
         printed = b"".join([chunk async for chunk in child.stdout])
-    return Names(msgspec.json.decode(printed, type=dict[str, str]))
+    return Names(msgspec.json.decode(printed, type=Index))

@@ -10,19 +10,18 @@ The engine then weighs each suggestion against the sound, as it does the user's 
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from yazses.text.vocabulary import LONGEST_RUN, WORD, Suggestion, Vocabulary, sound_of
 
 PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 MOST_SUGGESTED = 8
-LEAST_ALIKE = 80
-"""Out of 100, for the whole name."""
-LEAST_ALIKE_PART = 75
-"""Out of 100, for what is left when the words that were heard right are taken away."""
+LEAST_ALIKE, LEAST_ALIKE_IN_CODE = 80, 65
+"""Out of 100, for a whole name and for the part of it that was heard as other words."""
 SHORTEST_PART = 4
 """Fewer sounds than this resemble some everyday word by chance."""
 
@@ -32,13 +31,38 @@ _CODE_AFTER = re.compile(rf" ({_KINDS})\b", re.IGNORECASE)
 _CLASS = re.compile(r"\bclass\b", re.IGNORECASE)
 _MARKS = ("dot", "underscore")
 _DOT = re.compile(r"\w\.\w| dot ", re.IGNORECASE)
+_GLUE = frozenset(
+    WORD.findall(
+        "an and are as at be but by can do does for from has have how if in into is it its me my "
+        "no not of on or our that the their then these they this those to up was we what when "
+        "which why will with you your"
+    )
+)
+"""An engine seldom makes these out of a strange word, and every sentence has some."""
+_EVERYDAY = re.compile("(ing|ion)s?$")
+"""A part that ends so, like `logging`, is a word that the engine can spell."""
 _ENDING = re.compile("(ing|ie[sd]|e[sdr]?|s|y)$")
 
 
+class Index(Struct, frozen=True):
+    """All that takes time to work out, so that another process can do it."""
+
+    names: Sequence[str] = ()
+    """The best come first."""
+    sounds: Sequence[str] = ()
+    stems: frozenset[str] = frozenset()
+    """Those of every name's parts."""
+
+    @classmethod
+    def of(cls, names: Sequence[str]) -> "Index":
+        parts = [_parts(name) for name in names]
+        sounds = ["".join(map(sound_of, each)) for each in parts]
+        return cls(names, sounds, frozenset(_stem(part) for each in parts for part in each))
+
+
 class Names:
-    def __init__(self, sounds: Mapping[str, str] = {}) -> None:
-        """`sounds` has the `sound_of` each name, and the best names come first."""
-        self._names, self._sounds = list(sounds), list(sounds.values())
+    def __init__(self, index: Index) -> None:
+        self._names, self._sounds, self._stems = index.names, index.sounds, index.stems
         self._like = lru_cache(2000)(self._find_like)  # Each draft repeats most runs of the last.
 
     def __len__(self) -> int:
@@ -69,20 +93,34 @@ class Names:
         fitting = [
             (name, alike)
             for name, alike in near
-            if ("." in name) == is_file and _fits(words, name, is_code)
+            if ("." in name) == is_file and self._fits(words, name, is_code)
         ]
         return sorted(
             fitting, key=lambda each: (-each[1], bool(cue) and each[0].islower() == is_class)
         )
 
+    def _fits(self, words: list[str], name: str, is_code: bool) -> bool:
+        wrong, parts = _differing(words, _parts(name))
+        heard, named = "".join(wrong), "".join(parts)
+        if heard == named:
+            return is_code and len(_parts(name)) > 1
+        if not heard or not named or not _GLUE.isdisjoint(wrong) or wrong[0] == "a":
+            return False
+        sounds = "".join(map(sound_of, wrong)), "".join(map(sound_of, parts))
+        if "." not in name and self._stems.issuperset(map(_stem, wrong)):
+            return False  # These are words of the project's own, so they were heard right.
+        if is_code:
+            return fuzz.ratio(*sounds) >= LEAST_ALIKE_IN_CODE
+        return (
+            len(parts) == 1
+            and min(map(len, sounds)) >= SHORTEST_PART
+            and fuzz.ratio(*sounds) >= LEAST_ALIKE
+            and not (_stem(heard) in named or _stem(named) in heard or _EVERYDAY.search(named))
+        )
+
     def _find_like(self, sound: str) -> list[tuple[str, float]]:
         nearest = process.extract(sound, self._sounds, scorer=fuzz.ratio, score_cutoff=LEAST_ALIKE)
         return [(self._names[at], alike) for _, alike, at in nearest]
-
-
-def sounds_of(names: list[str]) -> dict[str, str]:
-    """Each part is sounded alone, as each heard word is."""
-    return {name: "".join(map(sound_of, _parts(name))) for name in names}
 
 
 def _runs(text: str) -> Iterator[tuple[int, int]]:
@@ -95,30 +133,21 @@ def _runs(text: str) -> Iterator[tuple[int, int]]:
             yield first.start(), last.end()
 
 
-def _fits(words: list[str], name: str, is_code: bool) -> bool:
-    heard, named = _differing(words, _parts(name))
-    if heard == named:
-        return is_code and len(_parts(name)) > 1
-    if not heard or not named:
-        return False
-    sounds = sound_of(heard), sound_of(named)
-    is_another_word = _ENDING.sub("", heard) not in named and _ENDING.sub("", named) not in heard
-    if not is_code and not (is_another_word and min(map(len, sounds)) >= SHORTEST_PART):
-        return False
-    return fuzz.ratio(*sounds) >= LEAST_ALIKE_PART
-
-
-def _differing(words: list[str], parts: list[str]) -> tuple[str, str]:
-    """Join what is left of each, without the words that both start or end with."""
+def _differing(words: list[str], parts: list[str]) -> tuple[list[str], list[str]]:
+    """What is left of each, without the words that both start or end with."""
     while words and parts and words[0] == parts[0]:
         words, parts = words[1:], parts[1:]
     while words and parts and words[-1] == parts[-1]:
         words, parts = words[:-1], parts[:-1]
-    return "".join(words), "".join(parts)
+    return words, parts
 
 
 def _parts(name: str) -> list[str]:
     return [part.lower() for part in PART.findall(name)]
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word) or word
 
 
 def _is_capitalised(heard: str) -> bool:
