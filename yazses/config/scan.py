@@ -58,7 +58,7 @@ def distinctive_terms(root: Path, most: int, recent_files: int = 0) -> list[str]
 def _texts(files: list[Entry], deadline: float) -> Iterator[tuple[Entry, str]]:
     characters = 0
     for file in files:
-        if characters > MOST_CHARACTERS or time.process_time() > deadline:
+        if characters >= MOST_CHARACTERS or time.process_time() > deadline:
             return
         if not file.is_ignored() and (text := text_of(file.path)):
             characters += len(text)

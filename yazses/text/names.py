@@ -25,10 +25,11 @@ LEAST_ALIKE, LEAST_ALIKE_IN_CODE = 80, 65
 SHORTEST_PART = 4
 """Fewer sounds than this resemble some everyday word by chance."""
 
-_KINDS = "function|method|class|variable|constant|parameter|argument|attribute|module|fixture|hook"
-_CODE_BEFORE = re.compile(rf"\b({_KINDS}|calls?|called|named|rename|import) $", re.IGNORECASE)
-_CODE_AFTER = re.compile(rf" ({_KINDS})\b", re.IGNORECASE)
-_CLASS = re.compile(r"\bclass\b", re.IGNORECASE)
+_CODE_BEFORE = re.compile(r"\b(calls?|called|named|rename) $", re.IGNORECASE)
+_CODE_AFTER = re.compile(r" (function|method|class|variable|constant|module)\b", re.IGNORECASE)
+_ANY_BEFORE = re.compile(r"\ban? $", re.IGNORECASE)
+"""In "a thread safe class" the words describe a class, and do not name one."""
+_CAPITALISED = ("class", "constant")
 _MARKS = ("dot", "underscore")
 _DOT = re.compile(r"\w\.\w| dot ", re.IGNORECASE)
 _GLUE = frozenset(
@@ -86,18 +87,18 @@ class Names:
         words = [word for word in WORD.findall(heard.lower()) if word not in _MARKS]
         if not (near := self._like("".join(map(sound_of, words)))):
             return []
-        cue = _CODE_AFTER.match(text, end) or _CODE_BEFORE.search(text, max(0, start - 12), start)
+        before = text[max(0, start - 10) : start]
+        kind = None if _ANY_BEFORE.search(before) else _CODE_AFTER.match(text, end)
         is_file = bool(_DOT.search(heard))
-        is_code = bool(cue) or is_file or " underscore " in heard or _is_capitalised(heard)
-        is_class = bool(cue and _CLASS.search(cue[0]))
+        is_code = bool(kind or is_file or _CODE_BEFORE.search(before) or " underscore " in heard)
         fitting = [
             (name, alike)
             for name, alike in near
             if ("." in name) == is_file and self._fits(words, name, is_code)
         ]
-        return sorted(
-            fitting, key=lambda each: (-each[1], bool(cue) and each[0].islower() == is_class)
-        )
+        if kind:  # Of `TokenStream` and `token_stream`, the first is the class.
+            fitting.sort(key=lambda each: each[0][0].isupper() != (kind[1].lower() in _CAPITALISED))
+        return sorted(fitting, key=lambda each: -each[1])
 
     def _fits(self, words: list[str], name: str, is_code: bool) -> bool:
         wrong, parts = _differing(words, _parts(name))
@@ -127,7 +128,7 @@ def _runs(text: str) -> Iterator[tuple[int, int]]:
     """Yield the bounds of each few words that no punctuation divides."""
     words = [word for word in WORD.finditer(text) if word[0].lower() not in _MARKS]
     for at, first in enumerate(words):
-        for last in words[at : at + LONGEST_RUN + 1]:
+        for last in words[at : at + LONGEST_RUN + 1]:  # A file has its extension too.
             if re.search(r"[^\w\s] ", text[first.start() : last.end()]):
                 break
             yield first.start(), last.end()
@@ -148,9 +149,3 @@ def _parts(name: str) -> list[str]:
 
 def _stem(word: str) -> str:
     return _ENDING.sub("", word) or word
-
-
-def _is_capitalised(heard: str) -> bool:
-    """An engine that writes "Token Stream" or "TokenStream" has heard a name."""
-    parts = PART.findall(heard)
-    return len(parts) > 1 and all(part.istitle() and len(part) > 1 for part in parts)

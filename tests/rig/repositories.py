@@ -1,0 +1,18 @@
+"""Real git repositories, for tests of their names."""
+
+import subprocess
+
+NAMED = {"reader.py": "import pydantic\n\ndef load_grammar(userName):\n    run_tests()\n"}
+SAID, WRITTEN = "Why does the load grammar function fail?", "load_grammar"
+
+
+def write(root, files):
+    for name, content in files.items():
+        (path := root / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def repository(root, files=NAMED):
+    subprocess.run(["git", "init", "--quiet", root], check=True)
+    return write(root, files)
