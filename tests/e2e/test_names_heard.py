@@ -22,7 +22,7 @@ def both_ways(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("said", "name"), [(SAID, WRITTEN), ("Check whether pie dantic is up to date.", "pydantic")]
+    ("said", "name"), [(SAID, WRITTEN), ("Read the quokka store tests.", "QuokkaStore")]
 )
 def test_a_name_is_written_right_only_with_the_index(both_ways, said, name):
     without, with_names = both_ways(said)

@@ -2,7 +2,7 @@
 
 import subprocess
 
-NAMED = {"reader.py": "import pydantic\n\ndef load_grammar(userName):\n    run_tests()\n"}
+NAMED = {"reader.py": "def load_grammar(userName):\n    run_tests(QuokkaStore)\n"}
 SAID, WRITTEN = "Why does the load grammar function fail?", "load_grammar"
 
 

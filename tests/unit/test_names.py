@@ -7,7 +7,7 @@ from yazses.text.vocabulary import Vocabulary
 
 NAMES = """
 run_tests userName load_grammar token_stream TokenStream ThreadSafe pydantic parser.py package.json
-logging add_test get_state set_value UseRedis wchar_t
+logging add_test get_state set_value UseRedis wchar_t QuokkaStore mon_dir
 """
 
 
@@ -28,6 +28,8 @@ def suggested(text, own=None):
         "Fix the login page.",
         "Use Redis.",
         "What is it?",
+        "It broke on Monday.",
+        "Open parser.py.",
         "Which user? Name function and file.",
         "Why does the set state function fail?",
     ],
@@ -47,6 +49,7 @@ def test_plain_words_stay_plain(prose):
         ("Drop the token stream variable.", "token stream", "token_stream"),
         ("Open parser dot pie.", "parser dot pie", "parser.py"),
         ("Open Package.jason now.", "Package.jason", "package.json"),
+        ("Read the Quakastore tests.", "Quakastore", "QuokkaStore"),
         ("Upgrade pie dantic today.", "pie dantic", "pydantic"),
     ],
 )

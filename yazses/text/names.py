@@ -3,7 +3,8 @@
 Nobody chose these names, and most are made of everyday words: `run_tests` sounds just like "run
 tests". Sound cannot tell the two apart, so plain words stay plain. A name is suggested only
 
-- for words that the sentence marks as code, as in "the run tests function" or "main dot py", or
+- for words that the sentence marks as code, as in "the run tests function" or "main dot py",
+- for words that the engine itself took for a name, as in "the Quokka Reader", or
 - for a word that sounds like a part of it but is another word, as in "pie test" for `pytest`.
 
 The engine then weighs each suggestion against the sound, as it does the user's own terms.
@@ -16,6 +17,7 @@ from functools import lru_cache
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
+from yazses.characters import looks_like_a_name
 from yazses.text.vocabulary import LONGEST_RUN, WORD, Suggestion, Vocabulary, sound_of
 
 PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
@@ -24,6 +26,8 @@ LEAST_ALIKE, LEAST_ALIKE_IN_CODE = 80, 65
 """Out of 100, for a whole name and for the part of it that was heard as other words."""
 SHORTEST_PART = 4
 """Fewer sounds than this resemble some everyday word by chance."""
+SHORTEST_CAPITALISED = 10
+"""A shorter word with a capital is more often a person, a place or a day."""
 
 _CODE_BEFORE = re.compile(r"\b(calls?|called|named|rename) $", re.IGNORECASE)
 _CODE_AFTER = re.compile(r" (function|method|class|variable|constant|module)\b", re.IGNORECASE)
@@ -91,6 +95,7 @@ class Names:
         kind = None if _ANY_BEFORE.search(before) else _CODE_AFTER.match(text, end)
         is_file = bool(_DOT.search(heard))
         is_code = bool(kind or is_file or _CODE_BEFORE.search(before) or " underscore " in heard)
+        is_code = is_code or _is_written_as_a_name(text, start, end)
         fitting = [
             (name, alike)
             for name, alike in near
@@ -98,7 +103,7 @@ class Names:
         ]
         if kind:  # Of `TokenStream` and `token_stream`, the first is the class.
             fitting.sort(key=lambda each: each[0][0].isupper() != (kind[1].lower() in _CAPITALISED))
-        return sorted(fitting, key=lambda each: -each[1])
+        return [] if heard in dict(near) else sorted(fitting, key=lambda each: -each[1])
 
     def _fits(self, words: list[str], name: str, is_code: bool) -> bool:
         wrong, parts = _differing(words, _parts(name))
@@ -132,6 +137,14 @@ def _runs(text: str) -> Iterator[tuple[int, int]]:
             if re.search(r"[^\w\s] ", text[first.start() : last.end()]):
                 break
             yield first.start(), last.end()
+
+
+def _is_written_as_a_name(text: str, start: int, end: int) -> bool:
+    """The engine gives capitals in mid-sentence to a name whose spelling it had to guess."""
+    words = text[start:end].split()
+    is_capitalised = all(word[0].isupper() and not word.isupper() for word in words)
+    is_long = end - start >= SHORTEST_CAPITALISED
+    return is_capitalised and is_long and looks_like_a_name(text, start, start + 1)
 
 
 def _differing(words: list[str], parts: list[str]) -> tuple[list[str], list[str]]:
