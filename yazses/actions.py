@@ -14,26 +14,19 @@ NAMED_KEYS = (
 )  # fmt: skip
 
 
-class Target(Struct, frozen=True):
-    """The window that has the keyboard."""
-
-    window: int | str
-    application: str = ""
-    """This is the window's class in lower case, or empty if the desktop does not tell it."""
-
-
-LOCK_SCREEN = Target("lock screen")
-"""Nothing is ever typed here: it would be tried as a password."""
-
-
-class Window(Struct, frozen=True):
-    """What leads from the focused window to its program. A desktop may hide either part."""
-
-    pid: int = 0
-    title: str = ""
-
-
 Kind = Literal["agent", "shell", "editor", "password", "unknown"]
+Role = Literal[
+    "agents", "editors", "shells", "plain_shells", "password_prompts", "launchers",
+    "gui", "browsers", "ides", "terminals", "",
+]  # fmt: skip
+"""The section of `grammars/applications.txt` that names a program or a window's class, if any."""
+KINDS: dict[Role, Kind] = {
+    "agents": "agent",
+    "editors": "editor",
+    "shells": "shell",
+    "plain_shells": "shell",
+    "password_prompts": "password",
+}
 
 
 class Program(Struct, frozen=True):
@@ -42,6 +35,38 @@ class Program(Struct, frozen=True):
     name: str = ""
     kind: Kind = "unknown"
     folder: str = ""
+
+
+class Target(Struct, frozen=True):
+    """Where the keys go."""
+
+    window: int | str
+    application: str = ""
+    """This is the window's class in lower case, or empty if the desktop does not tell it."""
+    terminal: str = ""
+    """Which of the window's terminals has the keys. It is empty unless that is certain."""
+    program: Program = Program()
+    """Without a `terminal`, this is a guess at best."""
+
+    @property
+    def place(self) -> tuple[int | str, str]:
+        return self.window, self.terminal
+
+    @property
+    def kind(self) -> Kind:
+        return self.program.kind if self.terminal else "unknown"
+
+
+LOCK_SCREEN = Target("lock screen")
+"""Nothing is ever typed here: it would be tried as a password."""
+
+
+class Window(Struct, frozen=True):
+    """What leads from the focused window to its program. A desktop may hide any part."""
+
+    pid: int = 0
+    title: str = ""
+    id: int = 0
 
 
 class Stroke(Struct, frozen=True):
@@ -71,7 +96,7 @@ class Erase(Struct, frozen=True):
 
 
 class LineBreak(Struct, frozen=True):
-    """A line feed inside a bracketed paste."""
+    """A pasted line feed."""
 
 
 class Held(Struct, frozen=True):
@@ -92,10 +117,14 @@ Action = Text | Stroke | Erase | LineBreak | Held | Open | Tell
 
 
 class Profile(Struct, frozen=True):
-    """How to type into one application. The defaults suit a terminal that runs anything at all."""
+    """How to type into one target.
 
-    delivery: Literal["keys", "paste"] = "keys"
-    newline: Literal["space", "shift_enter", "paste"] = "space"
+    With `paste`, we type the brackets of a paste ourselves. With `real_paste`, the terminal is told
+    to paste, and adds them if its program has asked for them. `if_bracketed` first finds that out.
+    """
+
+    delivery: Literal["keys", "paste", "real_paste"] = "keys"
+    newline: Literal["space", "shift_enter", "paste", "real_paste", "if_bracketed"] = "space"
     auto_submit: bool = False
 
 

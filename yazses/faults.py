@@ -138,14 +138,17 @@ class Fault(Enum):
     FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
     KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
     TYPING_STOPPED = "The desktop took the keyboard back. `yazses last --type` types the words."
+    PASSWORD_PROMPT = "A password is being asked for, so nothing was typed. `yazses last` has the words."
+    NOT_PASTED = (
+        "The window did not paste. Click in its text field and run `yazses last --type`. If it has "
+        "no Shift+Insert, set `applications.*.delivery` to keys."
+    )
     TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
     NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
 
     # Commands and words
     CANNOT_ERASE = "Nothing was erased: YazSes cannot be sure that its text is before the cursor."
-    NO_LINE_BREAK = (
-        "A line break might submit here, so you got a space. See `applications.*.newline`."
-    )
+    NO_LINE_BREAK = "A line break might submit here, so you got a space."
     ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
     NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."
     BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
+from yazses.actions import Program
 from yazses.faults import Fault, YazsesError
 
 PROTOCOL = 1
@@ -202,6 +203,10 @@ class Status(Struct, frozen=True):
     """The present hold's words so far."""
     download: Download | None = None
     """The model that dictation will change over to, until it has."""
+    program: Program | None = None
+    """What the terminal ran at the latest dictation, if that was found."""
+    delivery: str = ""
+    """How text was delivered there: `keys`, `paste` or `real_paste`."""
 
 
 class Dictation(Struct):

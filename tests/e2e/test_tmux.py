@@ -10,7 +10,7 @@ from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.client import YazsesError
 from yazses.config.schema import Injection
 from yazses.desktop.keyboard import Obstacle, Sent
-from yazses.desktop.linux.tmux import TmuxKeyboard
+from yazses.desktop.linux.tmux.keyboard import TmuxKeyboard
 
 
 @pytest.fixture(scope="module")

@@ -145,6 +145,8 @@ def _describe(now: wire.Status, arguments: Arguments) -> str:
         return ": ".join([now.state, *watching.messages(now)[:1]])
     facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
     lines = [f"{now.state} ({facts})", *watching.messages(now)]
+    if now.delivery:
+        lines.append(watching.destination(now))
     if it := now.download:
         lines.append(f"Installing {it.model}: {it.arrived_megabytes} of {it.megabytes} MB.")
     return "\n".join(lines)

@@ -70,3 +70,13 @@ def _tell_waybar(state: str, notices: list[str], *, microphone_open: bool) -> No
     tooltip = "\n".join(notices) or state
     module = {"text": state, "alt": state, "class": classes, "tooltip": html.escape(tooltip)}
     print(msgspec.json.encode(module).decode(), flush=True)
+
+
+def destination(now: wire.Status) -> str:
+    """Say where the latest dictation went."""
+    way = "as keys" if now.delivery == "keys" else "as a paste"
+    if not (found := now.program):
+        return f"The latest window ran no terminal that could be seen. It gets text {way}."
+    where = f"{found.name!r} ({found.kind})" + f" in {found.folder!r}" * bool(found.folder)
+    gets = "nothing" if found.kind == "password" else f"text {way}"
+    return f"The latest terminal ran {where}. It gets {gets}."

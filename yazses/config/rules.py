@@ -6,10 +6,8 @@ from importlib import resources
 from pathlib import Path
 from typing import get_args
 
-from msgspec.structs import replace
-
 from yazses import paths
-from yazses.actions import GUI, Profile
+from yazses.actions import GUI, Profile, Role
 from yazses.config.files import read_text
 from yazses.config.reader import Warn
 from yazses.config.schema import Application, Language, Settings
@@ -68,16 +66,33 @@ def fingerprint() -> list[tuple[Path, int, int]]:
     return stamps
 
 
-def profile_of(application: str, settings: Settings, grammar: Grammar) -> Profile:
-    """An unknown application counts as a terminal."""
+def role_of(name: str, grammar: Grammar) -> Role:
+    """Return the section that lists a program's name or a window's class."""
+    words = plain(name)
+    return next((role for role in get_args(Role) if words in grammar.tables.get(role, ())), "")
+
+
+def application_role(application: str, settings: Settings, grammar: Grammar) -> Role:
+    match settings.applications.get(application, Application()).kind:
+        case "gui":
+            return "gui"
+        case "terminal":
+            return "terminals"
+    return role_of(application, grammar)
+
+
+def profile_of(
+    application: str, settings: Settings, grammar: Grammar, fitting: Profile | None = None
+) -> Profile:
+    """The user's settings win over the `fitting` profile, which is for the program that was found."""
     chosen = settings.applications.get(application, Application())
-    is_gui = chosen.kind == "gui" or (
-        chosen.kind == "auto" and plain(application) in grammar.tables["gui"]
+    is_gui = application_role(application, settings, grammar) == "gui"
+    usual = fitting or (GUI if is_gui else Profile())
+    return Profile(
+        usual.delivery if chosen.delivery == "auto" else chosen.delivery,
+        usual.newline if chosen.newline == "auto" else chosen.newline,
+        chosen.auto_submit,
     )
-    profile = replace(
-        GUI if is_gui else Profile(), delivery=chosen.delivery, auto_submit=chosen.auto_submit
-    )
-    return profile if chosen.newline == "auto" else replace(profile, newline=chosen.newline)
 
 
 def _own_files(warn: Warn) -> list[Path]:

@@ -59,7 +59,7 @@ class Injection(Struct, frozen=True):
 
 class Application(Struct, frozen=True):
     kind: Literal["auto", "terminal", "gui"] = "auto"
-    delivery: Literal["keys", "paste"] = "keys"
+    delivery: Literal["auto", "keys", "paste"] = "auto"
     newline: Literal["auto", "space", "shift_enter", "paste"] = "auto"
     auto_submit: bool = False
 

@@ -31,6 +31,7 @@ from yazses.dictation.feedback import Feedback
 from yazses.dictation.pipeline import Pipeline
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.repositories import Repositories
+from yazses.dictation.targeting import Targeting
 from yazses.dictation.transcriber import Transcriber
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault
@@ -53,7 +54,8 @@ class Daemon:
         self.devices = Devices(*shared)
         self.recorder = Recorder(*shared, Microphone(settings.audio.device))
         self.transcriber = Transcriber(*shared, Repositories(tasks))
-        self.delivery = Delivery(*shared, Typist(events, self.devices))
+        self.targeting = Targeting(config, feedback, self.devices)
+        self.delivery = Delivery(*shared, self.targeting, Typist(events, self.devices))
         self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery)
         self.coordinator = Coordinator(*shared, self.recorder, self.pipeline, tasks)
         player = VoicePlayer(settings.tts)

@@ -70,7 +70,7 @@ class DictationMethods:
         return self.current_status()
 
     def current_status(self) -> wire.Status:
-        feedback = self._parts.feedback
+        feedback, latest = self._parts.feedback, self._parts.targeting.latest
         return wire.Status(
             state=self._state(),
             pending=self._parts.pipeline.pending,
@@ -83,6 +83,8 @@ class DictationMethods:
             version=__version__,
             microphone_open=self._parts.recorder.is_open,
             download=self._parts.changeover.download,
+            program=latest.terminal.program if latest and latest.terminal else None,
+            delivery=latest.profile.delivery if latest else "",
         )
 
     def _state(self) -> wire.StateName:

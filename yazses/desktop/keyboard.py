@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from msgspec import Struct
 
-from yazses.actions import Stroke, Target
+from yazses.actions import Stroke, Target, Window
 from yazses.config.schema import Hotkey
 from yazses.faults import YazsesError
+
+if TYPE_CHECKING:
+    from yazses.desktop.linux.tmux.server import Pane
 
 
 class Input(Enum):
@@ -52,8 +55,8 @@ class Paused(YazsesError):
     """The desktop has taken the keyboard away on purpose. Only the next dictation asks for it."""
 
 
-class Keyboard(Protocol):
-    """Every method blocks, and is called on one thread at a time."""
+class Keys(Protocol):
+    """A way to press keys. Every method blocks, and is called on one thread at a time."""
 
     sees_focus: bool
     """Whether `focus` tells windows apart. Where it cannot, it returns one and the same target."""
@@ -69,3 +72,13 @@ class Keyboard(Protocol):
         """Called every few seconds. Raises once the desktop is gone."""
 
     def close(self) -> None: ...
+
+
+class Keyboard(Keys, Protocol):
+    def behind(self, target: Target) -> "Window | Pane":
+        """Return what leads from the focus to its program."""
+
+    def can_paste(self) -> bool: ...
+
+    def paste(self, text: str, target: Target) -> Sent:
+        """Have the window paste all of `text`, or none of it."""

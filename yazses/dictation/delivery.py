@@ -1,5 +1,7 @@
 """Have each dictation interpreted, and carry out its actions, one dictation at a time."""
 
+import contextlib
+
 import anyio
 from anyio import to_thread
 
@@ -7,13 +9,13 @@ from yazses import actions as act
 from yazses import system
 from yazses.actions import LOCK_SCREEN, Action, Target
 from yazses.config.current import Configuration
-from yazses.config.rules import profile_of
 from yazses.config.schema import Settings
 from yazses.desktop.keyboard import Input
 from yazses.dictation.clip import Clip
 from yazses.dictation.events import EnterChanged, Events
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.states import Purpose
+from yazses.dictation.targeting import Destination, Targeting
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault, YazsesError
 from yazses.text.interpreter import Interpreter, Mode, Situation
@@ -24,11 +26,18 @@ FOCUS_CHECK_S = 0.1
 
 class Delivery:
     def __init__(
-        self, config: Configuration, events: Events, feedback: Feedback, typist: Typist
+        self,
+        config: Configuration,
+        events: Events,
+        feedback: Feedback,
+        targeting: Targeting,
+        typist: Typist,
     ) -> None:
-        self._config, self._events, self._feedback, self._typist = config, events, feedback, typist
+        self._config, self._events, self._feedback = config, events, feedback
+        self._targeting, self._typist = targeting, typist
         self._one_at_a_time = anyio.Lock()
         self.interpreter = Interpreter()
+        self._read_times: dict[str, float] = {}
         events.subscribe(Input, self._on_input)
 
     @property
@@ -41,33 +50,43 @@ class Delivery:
         except YazsesError:
             return None
 
+    async def aim(self, clip: Clip) -> Target | None:
+        """Find where a clip's words are to go, while they are still being said."""
+        if (target := await self.focus()) and target != LOCK_SCREEN:
+            with contextlib.suppress(YazsesError):  # Typing will meet it again, and report it.
+                target = (await self._targeting.examine(target, clip.settings)).target
+            clip.program = target.program
+            clip.changes.announce()
+        return target
+
     async def begin(self, clip: Clip, target: Target) -> str:
         """Type as much of an unfinished dictation as is certain, and return that."""
         so_far = clip.transcript.text
         async with self._one_at_a_time:
-            situation = await self._situation(clip.settings, target, _mode(clip))
+            situation, to = await self._situation(clip.settings, target, _mode(clip))
             opening, actions = self.interpreter.begin(so_far, situation)
-            await self._perform(actions, clip.settings, situation)
+            await self._perform(actions, clip.settings, to)
         return opening
 
     async def finish(self, clip: Clip, dictation: Dictation, target: Target, begun: str) -> None:
-        """Act on a dictation whose start, `begun`, is already typed, and record the result in
-        it."""
+        """Act on a dictation whose start, `begun`, is typed already. Record the result in it."""
         async with self._one_at_a_time:
-            situation = await self._situation(clip.settings, target, _mode(clip))
+            situation, to = await self._situation(clip.settings, target, _mode(clip))
             if begun:
                 actions = self.interpreter.finish(begun, dictation.text[len(begun) :], situation)
             else:
                 actions = self.interpreter.hear(dictation.text, situation)
             dictation.text = self.interpreter.dictated  # A command leaves no text to remember.
-            await self._perform(actions, clip.settings, situation)
+            await self._perform(actions, clip.settings, to)
+            await self._watch(to)
         dictation.typed = any(isinstance(action, act.Text) for action in actions)
 
     async def inject(self, text: str) -> None:
         async with self._one_at_a_time:
-            settings = self._config.settings
-            situation = await self._situation(settings, await self._typist.focus(), Mode.TEXT_ONLY)
-            await self._perform(self.interpreter.inject(text, situation), settings, situation)
+            settings, target = self._config.settings, await self._typist.focus()
+            situation, to = await self._situation(settings, target, Mode.TEXT_ONLY)
+            await self._perform(self.interpreter.inject(text, situation), settings, to)
+            await self._watch(to)
 
     async def expire_held_enter(self) -> None:
         """Drop a held Enter when the focus moves, or when it has waited too long."""
@@ -82,14 +101,27 @@ class Delivery:
             self._typist.user_acted = True
             self.interpreter.screen.lose_cursor()
 
-    async def _situation(self, settings: Settings, target: Target, mode: Mode) -> Situation:
+    async def _situation(
+        self, settings: Settings, target: Target, mode: Mode
+    ) -> tuple[Situation, Destination]:
+        """Look at the target again: its program may have changed since the hold began."""
         if target == LOCK_SCREEN:
             raise YazsesError(Fault.SCREEN_LOCKED)
-        rules, can_see = await self._config.rules(self._feedback.tell), await self._typist.can_see()
-        profile = profile_of(target.application, settings, rules.grammar)
-        return Situation(rules, target, profile, anyio.current_time(), mode, can_see)
+        rules = await self._config.rules(self._feedback.tell)
+        to = await self._targeting.examine(target, settings)
+        if self._read_times and to.terminal and to.terminal.read_times() != self._read_times:
+            self.interpreter.screen.lose_cursor()
+        self._read_times = {}
+        return Situation(rules, to.target, to.profile, anyio.current_time(), mode, to.can_see), to
 
-    async def _perform(self, actions: list[Action], settings: Settings, at: Situation) -> None:
+    async def _watch(self, to: Destination) -> None:
+        """Where the user's keys are not seen, their terminal still shows that it has read some."""
+        if to.terminal and not to.can_see:
+            await self._typist.wait_until_read(to)
+            to.terminal.watch_for_input()
+            self._read_times = to.terminal.read_times()
+
+    async def _perform(self, actions: list[Action], settings: Settings, to: Destination) -> None:
         self._typist.user_acted, delay_s = False, settings.injection.key_delay_ms / 1e3
         try:
             for action in actions:
@@ -101,7 +133,7 @@ class Delivery:
                     case act.Open(url):
                         await to_thread.run_sync(system.links.open_link, url)
                     case _:
-                        await self._typist.type(action, at.target, at.profile, delay_s)
+                        await self._typist.type(action, to, delay_s)
         except BaseException:
             self.interpreter.screen.fail()
             self.interpreter.waiting = None

@@ -48,7 +48,7 @@ class Pipeline:
     async def run(self, clip: Clip) -> None:
         try:
             async with anyio.create_task_group() as tasks:
-                target = tasks.create_task(self._delivery.focus())
+                target = tasks.create_task(self._delivery.aim(clip))
                 heard = tasks.create_task(self._hear(clip))
                 await target.wait()
                 begun = await self._type_ahead(clip, target.return_value)

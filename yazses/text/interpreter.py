@@ -1,5 +1,6 @@
 """Turn each dictation into actions. Only a matched command, or a setting, ever makes a key."""
 
+import math
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -17,6 +18,7 @@ from yazses.text.vocabulary import Vocabulary
 from yazses.text.words import WORD, plain
 
 HELD_FOR_S = 15
+FOLDED_OVER = {"": 500, "opencode": 150}
 ENTER = Stroke("enter")
 _OPENING = re.compile(r".{80,}[.!?](?= .{40})")
 """An opening is longer than any command, and ends at a sentence so as to split no replacement."""
@@ -51,6 +53,13 @@ class Situation(Struct, frozen=True):
     can_see: bool = True
     """Whether the desktop tells us of the focus and of the user's keys."""
 
+    @property
+    def longest_erasable(self) -> float:
+        """An agent folds a long paste into a label, which one Backspace removes whole."""
+        if self.profile.delivery != "real_paste" or self.target.kind in ("shell", "editor"):
+            return math.inf
+        return FOLDED_OVER.get(self.target.program.name, FOLDED_OVER[""])
+
 
 class Waiting(Struct, frozen=True):
     """Keys that wait for "confirm"."""
@@ -75,7 +84,7 @@ class Interpreter:
             return []
         self.drop_stale_enter(at.target, at.now)
         waiting, self.waiting = self.waiting, None
-        self.screen.enter(at.target)
+        self.screen.enter(at.target, sees_keys=at.can_see)
         command = None if at.mode is Mode.TEXT_ONLY else at.rules.grammar.match(dictation)
         try:
             if command and (actions := self._obey(command, waiting, at)) is not None:
@@ -93,13 +102,14 @@ class Interpreter:
         opening = (_OPENING if rules.vocabulary.replacements else _ANY_OPENING).match(so_far)
         reshaped = rules.spoken_punctuation or rules.drop_fillers
         may_be_command = at.mode is not Mode.TEXT_ONLY and rules.grammar.may_lead(so_far)
-        if not opening or reshaped or may_be_command or at.mode is Mode.COMMAND_ONLY:
+        goes_whole = at.profile.delivery == "real_paste" or at.mode is Mode.COMMAND_ONLY
+        if not opening or reshaped or may_be_command or goes_whole:
             return "", []
         return opening[0], self.inject(rules.vocabulary.corrected(opening[0]), at)
 
     def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
         """Type the `rest` of what `begin` started. Both parts count as one dictation."""
-        self.screen.enter(at.target)
+        self.screen.enter(at.target, sees_keys=at.can_see)
         typed = at.rules.vocabulary.corrected(opening)
         actions = self._prose(rest.strip(), at, after=typed)
         self.screen.join_to(typed)
@@ -109,12 +119,15 @@ class Interpreter:
     def inject(self, text: str, at: Situation) -> list[Action]:
         """Type text with no grammar and no Enter. It still counts towards a destructive line."""
         self.waiting = None
-        self.screen.enter(at.target)
+        self.screen.enter(at.target, sees_keys=at.can_see)
         return self._text(text)
 
     def drop_stale_enter(self, focus: Target | None, now: float) -> None:
-        if (it := self.waiting) and (it.target != focus or now - it.since >= HELD_FOR_S):
-            self.waiting = None
+        """A focus that names no terminal may have any of its window's."""
+        if it := self.waiting:
+            places = it.target.place, (it.target.window, "")
+            if not focus or focus.place not in places or now - it.since >= HELD_FOR_S:
+                self.waiting = None
 
     def _obey(
         self, command: Command, waiting: Waiting | None, at: Situation
@@ -132,9 +145,9 @@ class Interpreter:
             case "scratch" | "delete_words" if not at.can_see:
                 raise YazsesError(Fault.CANNOT_ERASE)
             case "scratch":
-                return self.screen.scratch()
+                return self.screen.scratch(at.longest_erasable)
             case "delete_words":
-                return self.screen.delete_words(command.count)
+                return self.screen.delete_words(command.count, at.longest_erasable)
             case "again":
                 return self._text(self.latest) or [Tell(Fault.NO_SUCH_DICTATION)]
             case "send" if at.rules.send_to:
@@ -171,8 +184,8 @@ class Interpreter:
             space = [] if self.screen.text.endswith(" ") else self._text(" ")
             return [*space, Tell(Fault.NO_LINE_BREAK)]
         self.screen.lose_cursor()  # An editor may indent the new line.
-        pasted = at.profile.newline == "paste"
-        return [LineBreak() if pasted else Stroke("enter", ("shift",))] * count
+        is_key = at.profile.newline == "shift_enter"
+        return [Stroke("enter", ("shift",)) if is_key else LineBreak()] * count
 
     def _press(
         self, strokes: Sequence[Stroke], at: Situation, *, confirmed: bool = False

@@ -1,5 +1,7 @@
 """What we believe is on the screen. Erasing uses what is certain, and the Enter guard all of it."""
 
+from itertools import accumulate
+
 import regex
 
 from yazses.actions import Action, Erase, Target, Text
@@ -12,42 +14,46 @@ MOST_PIECES = 200
 
 class Screen:
     def __init__(self) -> None:
-        self._target: Target | None = None
+        self._place: object = None
         self._pieces: list[str] = []
         """Dictations that are certainly just before the cursor."""
-        self._unsent: dict[Target | None, list[str]] = {}
-        """For each window, these are earlier stretches of our text that may still be on its
-        line."""
+        self._unsent: dict[object, list[str]] = {}
+        """For each place, earlier stretches of our text that may still be on its line."""
         self._before: list[str] = []
+        self._sees_keys = True
 
     @property
     def text(self) -> str:
         return "".join(self._pieces)
 
-    def enter(self, target: Target) -> None:
+    def enter(self, target: Target, *, sees_keys: bool = True) -> None:
         """Begin the actions of one dictation."""
-        if target != self._target:
+        self._sees_keys = sees_keys
+        if target.place != self._place:
             self.lose_cursor()
-            self._target = target
+            self._place = target.place
         self._before = self._stretches()
 
     def lose_cursor(self) -> None:
         stretches = self._stretches()[-MOST_STRETCHES:]
-        self._unsent.pop(self._target, None)
-        self._unsent = dict([*self._unsent.items(), (self._target, stretches)][-MOST_WINDOWS:])
+        self._unsent.pop(self._place, None)
+        self._unsent = dict([*self._unsent.items(), (self._place, stretches)][-MOST_WINDOWS:])
         self._pieces = []
 
     def fail(self) -> None:
         """The actions stopped part-way, so what they were to erase or submit may still be there."""
         self.lose_cursor()
-        self._unsent[self._target] = self._before + self._unsent[self._target]
+        self._unsent[self._place] = self._before + self._unsent[self._place]
 
     def clear_line(self) -> None:
-        self._unsent.pop(self._target, None)
+        self._unsent.pop(self._place, None)
         self._pieces = []
 
     def possible_lines(self) -> list[str]:
-        """Between two stretches the user may have pressed anything, their own Enter included."""
+        """Between two stretches the user may have pressed anything, their own Enter included.
+
+        Where their keys are not seen, the same holds between any two dictations.
+        """
         stretches = self._stretches()
         tails = [stretches[start:] for start in range(len(stretches))]
         return [*stretches, *(gap.join(tail) for tail in tails[:-1] for gap in (" ", ""))]
@@ -62,18 +68,22 @@ class Screen:
         if len(self._pieces) > 1 and self._pieces[-2].endswith(opening):
             self._pieces[-2:] = ["".join(self._pieces[-2:])]
 
-    def scratch(self) -> list[Action]:
+    def scratch(self, longest_erasable: float) -> list[Action]:
         if not self._pieces:
             raise YazsesError(Fault.CANNOT_ERASE)
-        return self._shorten(len(self.text) - len(self._pieces[-1]))
+        return self._shorten(len(self.text) - len(self._pieces[-1]), longest_erasable)
 
-    def delete_words(self, count: int) -> list[Action]:
+    def delete_words(self, count: int, longest_erasable: float) -> list[Action]:
         starts = [word.start() for word in regex.finditer(r"(?<!\s)\s*\S+", self.text)]
         if count > len(starts):
             raise YazsesError(Fault.CANNOT_ERASE)
-        return self._shorten(starts[-count])
+        return self._shorten(starts[-count], longest_erasable)
 
-    def _shorten(self, length: int) -> list[Action]:
+    def _shorten(self, length: int, longest_erasable: float) -> list[Action]:
+        ends = accumulate(map(len, self._pieces))
+        touched = (piece for piece, end in zip(self._pieces, ends, strict=True) if end > length)
+        if any(len(piece) > longest_erasable for piece in touched):
+            raise YazsesError(Fault.CANNOT_ERASE)
         old, new = _graphemes(self.text), _graphemes(self.text[:length])
         while len(self.text) > length:
             last = self._pieces.pop()
@@ -84,7 +94,9 @@ class Screen:
         return [Erase(len(old) - same), *map(Text, new[same:])]
 
     def _stretches(self) -> list[str]:
-        return [each for each in (*self._unsent.get(self._target, ()), self.text) if each]
+        early, late = self._pieces[:-MOST_STRETCHES], self._pieces[-MOST_STRETCHES:]
+        ours = [self.text] if self._sees_keys else ["".join(early), *late]
+        return [each for each in (*self._unsent.get(self._place, ()), *ours) if each]
 
 
 def _graphemes(text: str) -> list[str]:

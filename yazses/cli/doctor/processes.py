@@ -1,11 +1,13 @@
 """Try the daemon's socket, the systemd service and the MCP bridge."""
 
+import contextlib
 import json
 import subprocess
 import sys
 import threading
 
 from yazses import __version__, paths, system
+from yazses.cli import watching
 from yazses.client import Client
 from yazses.config.schema import Settings
 from yazses.desktop.finding import Finding
@@ -37,6 +39,13 @@ def socket(settings: Settings) -> Finding:
         lacks = "\n".join(notice.message for notice in status.missing)
         return Finding("fail", "The daemon answers, but lacks something.", lacks)
     return Finding("ok", f"The daemon answers, and is {status.state}.")
+
+
+def program(settings: Settings) -> Finding:
+    with contextlib.suppress(YazsesError):  # The check of the socket reports that.
+        if (status := Client().status()).delivery:
+            return Finding("ok", watching.destination(status))
+    return Finding("ok", "Dictate into a terminal, and this will say which program was found.")
 
 
 def service(settings: Settings) -> Finding:

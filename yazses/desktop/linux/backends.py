@@ -15,7 +15,8 @@ from yazses.desktop.linux.pasting import Pasting
 from yazses.desktop.linux.portal.hotkey import PortalWatcher
 from yazses.desktop.linux.portal.keyboard import PortalKeyboard
 from yazses.desktop.linux.surroundings import Surroundings
-from yazses.desktop.linux.tmux import TmuxKeyboard
+from yazses.desktop.linux.tmux.keyboard import TmuxKeyboard
+from yazses.desktop.linux.wayland.focus import focused_window
 from yazses.desktop.linux.wayland.keyboard import WlrootsKeyboard
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.linux.x11.watcher import X11Watcher
@@ -69,28 +70,23 @@ def open_watcher(settings: Settings, on_input: OnInput) -> Watcher:
 def open_typing_backend(
     settings: Settings, on_input: OnInput, user: UserKeys, name: str
 ) -> Keyboard:
-    always = settings.injection.backend == "clipboard"
-    keyboard: Keyboard
     if name == "tmux":
         return TmuxKeyboard(settings.injection)
-    if name in ("portal", "uinput"):
-        around = Surroundings(settings.injection, user)
-        try:
-            limited = PortalKeyboard(around) if name == "portal" else UinputKeyboard(around)
-        except BaseException:
-            around.close()
-            raise
-        return Pasting(limited, limited.typable, user, always=always)
+    pasting = partial(Pasting, user=user, always=settings.injection.backend == "clipboard")
+    if name == "x11":
+        is_watching = keyboard_sees_hotkey(settings)
+        watched = hotkeys(settings.hotkey) if is_watching and hotkey_backends(settings) else {}
+        x11 = X11Keyboard(watched, on_input if is_watching else lambda _: None)
+        return pasting(x11, None, behind=x11.behind)
     if name == "wlroots":
-        keyboard = WlrootsKeyboard(user)
-    elif keyboard_sees_hotkey(settings):
-        watched = hotkeys(settings.hotkey) if hotkey_backends(settings) else {}
-        keyboard = X11Keyboard(watched, on_input)
-    else:
-        keyboard = X11Keyboard({}, lambda _: None)
-    if always:
-        return Pasting(keyboard, lambda strokes: [True] * len(strokes), user, always=True)
-    return keyboard
+        return pasting(WlrootsKeyboard(user), None, behind=lambda _: focused_window())
+    around = Surroundings(settings.injection, user)
+    try:
+        limited = PortalKeyboard(around) if name == "portal" else UinputKeyboard(around)
+    except BaseException:
+        around.close()
+        raise
+    return pasting(limited, limited.typable, behind=lambda _: focused_window())
 
 
 def open_hotkey_backend(settings: Settings, on_input: OnInput, name: str) -> Watcher:

@@ -15,6 +15,8 @@ TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain")
 SECRET = {"x-kde-passwordManagerHint": b"secret"}
 """This type asks clipboard managers to keep the text out of their history."""
 
+PICTURES = ("image/png", "image/svg+xml")
+
 READ_TIMEOUT_S = 2.0
 QUIET_S = 0.1
 """A clipboard manager fetches a new offer at once, and a window may fetch it twice."""
@@ -37,7 +39,10 @@ class Offer:
 
 
 class Clipboard(Protocol):
-    def read(self, selection: Selection) -> Contents: ...
+    def kinds(self, selection: Selection) -> list[str]: ...
+
+    def read(self, selection: Selection, kind: str) -> bytes:
+        """Raises `TimeoutError` if the owner does not answer."""
 
     def offer(self, selection: Selection, offer: Offer) -> None:
         """Serve it until it is replaced. An offer of nothing empties the selection."""
@@ -45,21 +50,48 @@ class Clipboard(Protocol):
     def close(self) -> None: ...
 
 
+class Lender:
+    """Makes one loan at a time, and remembers whether a clipboard manager is about.
+
+    A manager's fetch must not be taken for the window's, so a loan waits until it is over. That
+    delays the text, so it is done only at first, and while something fetches offers unasked.
+    """
+
+    def __init__(self, clipboard: Clipboard) -> None:
+        self.clipboard, self.close = clipboard, clipboard.close
+        self.expects_manager = True
+        self._loan: Loan | None = None
+
+    def lend(self, text: str) -> "Loan":
+        self._loan = Loan(self, text, self._loan)
+        return self._loan
+
+    def restore(self, selection: Selection, contents: Contents) -> None:
+        def on_fetch() -> None:
+            self.expects_manager |= time.monotonic() - offered_at < LONGEST_BUSTLE_S
+
+        offered_at = time.monotonic()
+        self.clipboard.offer(selection, Offer(contents, on_fetch))
+
+
 class Loan:
-    def __init__(self, clipboard: Clipboard, text: str, unreturned: "Loan | None") -> None:
-        self._clipboard = clipboard
+    def __init__(self, lender: Lender, text: str, unreturned: "Loan | None") -> None:
+        self._lender, clipboard = lender, lender.clipboard
         self._lock = threading.Lock()
         self._served = False
         self._before: dict[Selection, Contents] = unreturned._hand_over() if unreturned else {}
         self._before |= {
-            each: clipboard.read(each) for each in Selection if each not in self._before
+            each: _saved(clipboard, each) for each in Selection if each not in self._before
         }
         self._fetched = threading.Event()
         contents = dict.fromkeys(TEXT_TYPES, text.encode()) | SECRET
         self._offers = {selection: Offer(contents, self._fetched.set) for selection in Selection}
         for selection, offer in self._offers.items():
             clipboard.offer(selection, offer)
-        self._wait_for_quiet()
+        if lender.expects_manager:
+            lender.expects_manager = self._fetched.wait(QUIET_S)
+        if lender.expects_manager:
+            self._wait_for_quiet()
 
     def give_back_once_fetched(self, patience_s: float) -> bool:
         """Return whether the text was fetched in time. If not, it stays for a slow window."""
@@ -70,7 +102,7 @@ class Loan:
 
     def give_back(self) -> None:
         for selection, contents in self._hand_over().items():
-            self._clipboard.offer(selection, Offer(contents))
+            self._lender.restore(selection, contents)
 
     def _await_fetch(self) -> None:
         self._served = self._fetched.wait()
@@ -91,3 +123,15 @@ class Loan:
         while self._fetched.wait(QUIET_S) and time.monotonic() < deadline:
             self._fetched.clear()
         self._fetched.clear()
+
+
+def _saved(clipboard: Clipboard, selection: Selection) -> Contents:
+    """A picture is offered in many formats, each slow to make. A frozen owner has nothing to save."""
+    contents = {}
+    with contextlib.suppress(TimeoutError):
+        kinds = clipboard.kinds(selection)
+        for kind in kinds:
+            is_spare = kind.startswith("image/") and kind not in PICTURES and PICTURES[0] in kinds
+            if not is_spare and (data := clipboard.read(selection, kind)):
+                contents[kind] = data
+    return contents

@@ -1,14 +1,18 @@
-"""Paste what a keyboard cannot type. The choice is made before sending, so nothing goes twice."""
+"""Make a keyboard of a way to press keys, by adding the clipboard.
 
+It also pastes what those keys cannot type. That is decided before sending, so nothing goes twice.
+"""
+
+import contextlib
 import os
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from Xlib.error import ConnectionClosedError
 
-from yazses.actions import Stroke, Target
-from yazses.desktop.keyboard import Keyboard, Obstacle, Sent
-from yazses.desktop.linux.clipboard import Clipboard, Loan
+from yazses.actions import Stroke, Target, Window
+from yazses.desktop.keyboard import Keys, Obstacle, Sent
+from yazses.desktop.linux.clipboard import Clipboard, Lender
 from yazses.desktop.linux.wayland.clipboard import MANAGERS, WaylandClipboard
 from yazses.desktop.linux.wayland.connection import Connection
 from yazses.desktop.linux.x11.clipboard import X11Clipboard
@@ -28,19 +32,39 @@ class Pasting:
 
     sees_keys = False
 
-    def __init__(self, keys: Keyboard, typable: Typable, user: UserKeys, *, always: bool) -> None:
+    def __init__(
+        self,
+        keys: Keys,
+        typable: Typable | None,
+        user: UserKeys,
+        *,
+        always: bool,
+        behind: Callable[[Target], Window] = lambda _: Window(),
+    ) -> None:
+        """With no `typable`, the keys can type anything."""
         self._keys, self._typable, self._user, self._always = keys, typable, user, always
-        self._clipboard: Clipboard | None = None
-        self._loan: Loan | None = None
+        self._behind = behind
+        self._lender: Lender | None = None
         self._bracketed = ""
+        self._was_hindered = False
         self.sees_focus = keys.sees_focus
 
     def focus(self) -> Target:
         return self._keys.focus()
 
+    def behind(self, target: Target) -> Window:
+        return self._behind(target)
+
+    def can_paste(self) -> bool:
+        with contextlib.suppress(YazsesError):
+            self._lender = self._lender or Lender(_open_clipboard())
+        return self._lender is not None
+
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
+        if not (self._typable or self._always):
+            return self._keys.send(strokes, target)
         begun, self._bracketed = self._bracketed, ""
-        typable = self._typable(strokes)
+        typable = self._typable(strokes) if self._typable else [True] * len(strokes)
         if length := _bracket_length(begun, strokes):
             if not all(typable[:length]):
                 return self._paste_bracket(_spelled(strokes[:length]), target)
@@ -51,18 +75,43 @@ class Pasting:
             return sent
         text = "".join(stroke.key for stroke in takewhile(_is_text, strokes))
         if text and (self._always or not typable[0]):
-            return self._paste(text, target)
+            return self.paste(text, target)
         if not typable[0]:
             raise YazsesError(Fault.NOT_ON_LAYOUT)
         count = [*typable[: len(text) or 1], False].index(False)
         return self._keys.send(strokes[:count], target)
 
+    def paste(self, text: str, target: Target) -> Sent:
+        if self._user.held():
+            return Sent(0, Obstacle.KEY_HELD)
+        # Do not borrow the clipboard fifty times a second for as long as a key is held.
+        if self._was_hindered and (sent := self._keys.send([], target)).obstacle:
+            return sent
+        self._lender = self._lender or Lender(_open_clipboard())
+        try:
+            loan = self._lender.lend(text)
+        except (ConnectionError, ConnectionClosedError):  # GNOME may stop an idle Xwayland.
+            self._lender = None
+            return Sent(0)
+        sent = Sent(0)
+        try:
+            sent = self._keys.send([PASTE], target)
+        finally:
+            self._was_hindered = not sent.count
+            if not sent.count:
+                loan.give_back()
+        if not sent.count:
+            return sent
+        if not loan.give_back_once_fetched(PASTE_PATIENCE_S):
+            raise YazsesError(Fault.NOT_PASTED)
+        return Sent(len(text))
+
     def maintain(self) -> None:
         self._keys.maintain()
 
     def close(self) -> None:
-        if self._clipboard:
-            self._clipboard.close()
+        if self._lender:
+            self._lender.close()
         self._keys.close()
 
     def _paste_bracket(self, spelled: str, target: Target) -> Sent:
@@ -70,29 +119,8 @@ class Pasting:
         text = spelled.removeprefix(OPEN).removesuffix(CLOSE)
         if spelled != OPEN + text + CLOSE or "\0" in text or "\x1b" in text:
             raise YazsesError(Fault.NOT_ON_LAYOUT)
-        sent = self._paste(text, target)
+        sent = self.paste(text, target)
         return Sent(len(spelled)) if sent.count else sent
-
-    def _paste(self, text: str, target: Target) -> Sent:
-        if self._user.held():
-            return Sent(0, Obstacle.KEY_HELD)
-        self._clipboard = self._clipboard or _open_clipboard()
-        try:
-            self._loan = loan = Loan(self._clipboard, text, self._loan)
-        except (ConnectionError, ConnectionClosedError):  # GNOME may stop an idle Xwayland.
-            self._clipboard = self._loan = None
-            return Sent(0)
-        sent = Sent(0)
-        try:
-            sent = self._keys.send([PASTE], target)
-        finally:
-            if not sent.count:
-                loan.give_back()
-        if not sent.count:
-            return sent
-        if not loan.give_back_once_fetched(PASTE_PATIENCE_S):
-            raise YazsesError(Fault.TYPING_FAILED, "The window did not paste.")
-        return Sent(len(text))
 
 
 def _is_text(stroke: Stroke) -> bool:

@@ -5,7 +5,7 @@ import os
 import select
 import threading
 
-from yazses.desktop.linux.clipboard import READ_TIMEOUT_S, Contents, Offer, Selection
+from yazses.desktop.linux.clipboard import READ_TIMEOUT_S, Offer, Selection
 from yazses.desktop.linux.wayland.connection import Connection, Event, request
 
 MANAGERS = ("ext_data_control_manager_v1", "zwlr_data_control_manager_v1")
@@ -27,10 +27,9 @@ class WaylandClipboard:
         seat = wayland.bind("wl_seat")
         self._device = wayland.create(self._on_device, lambda new: (manager, GET_DEVICE, new, seat))
 
-    def read(self, selection: Selection) -> Contents:
+    def kinds(self, selection: Selection) -> list[str]:
         self._wayland.roundtrip()
-        theirs = self._current.get(selection, 0)
-        return {kind: self._receive(theirs, kind) for kind in self._types.get(theirs, [])}
+        return list(self._types.get(self._current.get(selection, 0), []))
 
     def offer(self, selection: Selection, offer: Offer) -> None:
         source = 0
@@ -54,7 +53,9 @@ class WaylandClipboard:
     def close(self) -> None:
         self._wayland.close()
 
-    def _receive(self, theirs: int, kind: str) -> bytes:
+    def read(self, selection: Selection, kind: str) -> bytes:
+        if not (theirs := self._current.get(selection)):
+            return b""
         reading, writing = os.pipe()
         with os.fdopen(reading, "rb", buffering=0) as pipe:
             with os.fdopen(writing, "wb"):

@@ -11,7 +11,7 @@ from Xlib.display import Display
 from Xlib.protocol.event import SelectionNotify
 from Xlib.protocol.request import SetSelectionOwner
 
-from yazses.desktop.linux.clipboard import READ_TIMEOUT_S, Contents, Offer, Selection
+from yazses.desktop.linux.clipboard import READ_TIMEOUT_S, Offer, Selection
 from yazses.faults import Fault, YazsesError
 
 TEXT_TARGETS = ("UTF8_STRING", "STRING")
@@ -34,11 +34,13 @@ class X11Clipboard:
         self._answers: Queue[Any] = Queue()
         threading.Thread(target=self._listen, name="selections", daemon=True).start()
 
-    def read(self, selection: Selection) -> Contents:
+    def kinds(self, selection: Selection) -> list[str]:
         targets = self._convert(selection, "TARGETS") or []
         names = [self._display.get_atom_name(target) for target in targets if target]
-        kinds = [name for name in names if "/" in name or name in TEXT_TARGETS]
-        return {kind: bytes(data) for kind in kinds if (data := self._convert(selection, kind))}
+        return [name for name in names if "/" in name or name in TEXT_TARGETS]
+
+    def read(self, selection: Selection, kind: str) -> bytes:
+        return bytes(self._convert(selection, kind) or b"")
 
     def offer(self, selection: Selection, offer: Offer) -> None:
         atom = self._atom(selection.name)

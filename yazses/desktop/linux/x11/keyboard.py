@@ -15,7 +15,7 @@ from typing import Any
 from Xlib import X, error
 from Xlib.display import Display
 
-from yazses.actions import LOCK_SCREEN, Stroke, Target
+from yazses.actions import LOCK_SCREEN, Stroke, Target, Window
 from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
 from yazses.desktop.linux.screensaver import ScreenSaver
 from yazses.desktop.linux.x11.hotkey import Hotkey, Listener
@@ -23,7 +23,7 @@ from yazses.desktop.linux.x11.keymap import Keymap
 from yazses.desktop.linux.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
 from yazses.desktop.linux.x11.ledger import Burst, Ledger
 from yazses.desktop.linux.x11.lockers import Lockers
-from yazses.desktop.linux.x11.windows import application, wait_until_read
+from yazses.desktop.linux.x11.windows import application, owner, wait_until_read
 from yazses.desktop.linux.x11.xkb import Xkb
 from yazses.desktop.linux.x11.xtest import Xtest
 from yazses.faults import Fault, YazsesError
@@ -75,6 +75,9 @@ class X11Keyboard:
         if target == GRABBER and self._screensaver.is_active():  # GNOME's lock has no window.
             return LOCK_SCREEN
         return target if target == LOCK_SCREEN else Target(target.window, application(window))
+
+    def behind(self, target: Target) -> Window:
+        return owner(self._display, target.window) if isinstance(target.window, int) else Window()
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
         if self._xkb.state()[0]:  # This cheap check spares the rest during a hold.
