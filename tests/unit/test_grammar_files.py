@@ -120,6 +120,17 @@ def test_a_broken_link_is_named_but_hidden_files_and_backups_are_not(terminal):
     assert terminal.hear("Sign off.") == [act.Text("Ada")]
 
 
+@pytest.mark.parametrize(
+    "section", ["agents", "shells", "editors", "launchers", "terminals", "browsers", "ides"]
+)
+def test_a_list_of_names_can_be_added_to_and_taken_from(terminal, section):
+    shipped = getattr(terminal.rules.grammar, section)
+    terminal.configure(grammar=f"[{section}]\nMy-Tool | org.b.B2 | gone\nGone -> off\nx -> y")
+    assert getattr(terminal.rules.grammar, section) == shipped | {"my-tool", "org.b.b2"}
+    [warning] = terminal.warnings
+    assert "mine.txt:4: expected `name | other name`" in warning
+
+
 def test_applications(terminal):
     set_setting("applications.Org.My-Term.delivery", "Paste")
     set_setting("applications.firefox.kind", "gui")

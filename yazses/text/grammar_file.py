@@ -19,11 +19,15 @@ VERBS = {
 }
 """This maps each verb to the slots that its pattern may have."""
 
+APPLICATIONS = ("agents", "shells", "editors", "launchers", "terminals", "browsers", "ides")
+LISTS = ("programs", "fillers", "gui", *APPLICATIONS)
+"""In these tables a line may be bare names, with no `->`."""
+
 TABLES: dict[str, Collection[str] | None] = {
     "modifiers": MODIFIERS,
     "keys": NAMED_KEYS,
     "repeats": ("count", *map(str, range(1, MOST_REPEATS + 1))),
-    **dict.fromkeys(("letters", "symbols", "punctuation", "programs", "fillers", "gui")),
+    **dict.fromkeys(("letters", "symbols", "punctuation", *LISTS)),
 }
 """This maps each table to the values that it allows, or to None if it allows any text."""
 
@@ -61,8 +65,10 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
             grammar.patterns[section].pop(left.replace("*+", "*"), None)
         else:
             grammar.patterns[section][line.replace("*+", "*")] = _pattern(line)
-    elif not right and (arrow or section not in ("programs", "fillers", "gui")):
+    elif not right and (arrow or section not in LISTS):
         raise ValueError("expected `words -> meaning`")
+    elif arrow and section in APPLICATIONS and not _is_off(right):
+        raise ValueError("expected `name | other name`, or `name -> off`")
     else:
         for said in map(str.strip, left.split("|")):
             if not plain(said):
