@@ -1,60 +1,191 @@
-"""Would this line destroy something if a shell ran it? The patterns are in `grammars/shell.txt`.
+"""Would Enter on this line destroy something? The rules are in `grammars/shell.txt`.
 
-A pattern counts only where a shell would start a command, so prose that mentions one passes.
-This catches mishearing and haste. It does not stop anyone who sets out to disguise a command.
+We find every command that the line would run, through brackets, pipes and programs that run other
+programs, and judge each by its program, operands and flags. This catches mishearing and haste.
+It does not stop anyone who sets out to disguise a command.
 """
 
 import re
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from yazses.actions import Kind
 from yazses.text.grammar import Grammar
+from yazses.text.shell_line import ShellCommand, TooDeepError, split
+from yazses.text.shell_rule import INPUT, Arguments, program_name
 
-DEEPEST = 8
+MOST_UNWRAPPED_CHARACTERS = 100_000
+"""The guard runs on the daemon's loop, so a line that needs more work than this is simply held."""
+MOST_STAGES = 8
+"""A command is judged with this many of its neighbours on each side in a pipeline."""
 LONGEST_COMMAND = 200
-"""The patterns see only this many words of a command, which keeps a long dictation cheap."""
+"""A user's regular expressions see only this many words, which keeps a long dictation cheap."""
 _LONG_WORD = re.compile(r"(?<!\S)(\S{100})\S+(\S{100})")
-"""Patterns see only a long word's ends, as their time can grow with its length squared."""
-_OPERATOR = re.compile(r"[;&|()]+|\$")
-_SUBSTITUTION = re.compile(r"`([^`]*)`|\$\(([^()]*)\)")
+"""They see only a long word's ends, as their time can grow with its length squared."""
+
+_SHELL_ESCAPES = {"agent": re.compile(r"\A\s*!"), "editor": re.compile(r"(?m)^[ \t]*:!")}
+_EITHER_ESCAPE = re.compile(r"\A\s*:?!")
+_SCRIPT = re.compile(r"[\s;&|<>]")
+_SUBSTITUTION = ("$(", "<(", "`")
+_CAPITALISED = re.compile(r"\s*(?:[A-Z][a-z'’]+|[AI]\b)")
+_QUOTATION = re.compile(r"""(?<![a-z])(?:"[^"]*"|'[^']*'|`[^`]*`)""")
+_FINAL_STOP = re.compile(r"(?<=\w)[.!?]+$")
 
 
-def is_destructive(line: str, grammar: Grammar, depth: int = 0) -> bool:
-    if depth > DEEPEST:
+class _Call(Struct, frozen=True):
+    """A command that the line would run, and its surroundings."""
+
+    words: Sequence[str]
+    redirects: Sequence[tuple[str, str]] = ()
+    inner: Sequence[ShellCommand] = ()
+    feeders: Sequence[ShellCommand] = ()
+    """The commands whose output it reads."""
+    readers: Sequence[ShellCommand] = ()
+    """The commands that read its output."""
+    is_prose: bool = False
+
+
+def is_destructive(line: str, grammar: Grammar, kind: Kind = "unknown") -> bool:
+    """`kind` is the kind of program that will read the line."""
+    if escape := _SHELL_ESCAPES.get(kind, _EITHER_ESCAPE).search(line):
+        line, kind = line[escape.end() :], "shell"
+    elif kind in _SHELL_ESCAPES:
+        return False
+    try:
+        commands = split(line)
+        calls = list(_calls(commands))
+        if kind != "shell":
+            capitalised = bool(_CAPITALISED.match(line))
+            calls = [
+                _allowing_for_prose(call, command.source, capitalised, grammar)
+                for call, command in zip(calls, commands, strict=True)
+            ]
+        return _any_destroys(calls, grammar)
+    except TooDeepError:
         return True
-    line = re.sub(r"(?<=\w)[.!?]+\s*$", "", line.strip())  # Drop the engine's full stop.
-    if not re.match(r"[A-Z][a-z']*[ ,]", line):  # In prose, backticks are only quotation marks.
-        inner = (one or other for one, other in _SUBSTITUTION.findall(line))
-        if any(is_destructive(each, grammar, depth + 1) for each in inner):
+
+
+def _allowing_for_prose(call: _Call, source: str, capitalised: bool, grammar: Grammar) -> _Call:
+    """The engine may give a command a capital and a stop, so prose needs a word of prose too."""
+    capitalised = capitalised or bool(_CAPITALISED.match(source))
+    words = _QUOTATION.sub("", source).split()[1:]
+    prose = grammar.tables["prose"]
+    bare = (re.sub("['’]", "", word).rstrip(".,!?:").replace("I", "i", 1) for word in words)
+    prose_words = sum((word,) in prose for word in bare)
+    marks = sum(word[-1] in ".,?" and word[-2:-1].isalpha() for word in words)
+    if prose_words and (capitalised or prose_words + marks >= 3):
+        return replace(call, inner=(), is_prose=True)
+    # In a sentence, backticks are only quotation marks.
+    return replace(call, inner=()) if capitalised and "`" in source else call
+
+
+def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
+    unwrapped = 0
+    while calls:
+        call = calls.pop()
+        arguments = Arguments(call.words, call.redirects)
+        if _matches_own("destructive", call, grammar):
             return True
-    for command in _commands(_split(line)):
-        short = _LONG_WORD.sub(r"\1\2", command)
-        if any(pattern.match(short) for pattern in grammar.patterns["destructive"].values()):
+        breaks_a_rule = not call.is_prose and _breaks_a_rule(call, arguments, grammar)
+        if breaks_a_rule and not _matches_own("destructive off", call, grammar):
             return True
-        for wrapper in grammar.patterns["wrappers"].values():
-            wrapped = wrapper.match(command)
-            if wrapped and is_destructive(command[wrapped.end() :], grammar, depth + 1):
+        for inner in _run_by(call, arguments, grammar):
+            unwrapped += len(" ".join(inner.words)) + 1
+            if unwrapped > MOST_UNWRAPPED_CHARACTERS:
                 return True
+            calls.append(inner)
     return False
 
 
-def _commands(words: list[str]) -> Iterator[str]:
-    """Each command with the rest of its pipeline, and without its program's folder."""
-    starts = [at for at in range(len(words)) if not at or _OPERATOR.fullmatch(words[at - 1])]
-    for start in starts:
-        program, *rest = words[start : start + LONGEST_COMMAND]
-        ends = (at for at, word in enumerate(rest) if word in (";", "&&", "||", "&", ")"))
-        name = program if "=" in program or " " in program else program.rpartition("/")[2]
-        yield " ".join([name, *rest[: next(ends, None)]]).replace("$ (", "$(")
+def _breaks_a_rule(call: _Call, arguments: Arguments, grammar: Grammar) -> bool:
+    if call.words[0].startswith(_SUBSTITUTION) and _downloads(split(call.words[0]), grammar):
+        return True
+    if _runs_its_input(arguments, grammar) and _downloads(call.feeders, grammar):
+        return True
+    holds, sends = grammar.shell_rules["hold"].values(), grammar.shell_rules["send"].values()
+    return any(rule.matches(arguments) for rule in holds) and not any(
+        rule.matches(arguments) for rule in sends
+    )
 
 
-def _split(line: str) -> list[str]:
-    def words(text: str) -> list[str]:
-        lexer = shlex.shlex(text, posix=True, punctuation_chars=True)
-        lexer.whitespace_split, lexer.commenters = True, ""
-        return list(lexer)
+def _run_by(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_Call]:
+    """Yield the commands that this one runs in turn."""
+    yield from _calls(call.inner)
+    for words in _wrapped(call, arguments, grammar):
+        yield replace(call, words=words, inner=())
+        if _SCRIPT.search(words[0]):
+            for inner in _calls(split(" ".join(words))):
+                feeders, readers = inner.feeders or call.feeders, inner.readers or call.readers
+                yield replace(inner, feeders=feeders, readers=readers, is_prose=call.is_prose)
+    if call.feeders and not call.is_prose and _runs_its_input(arguments, grammar):
+        for feeder in call.feeders:  # It may print its arguments, as `echo` does.
+            fed = Arguments(feeder.words or [":"])
+            for at in fed.operands_from([1]):
+                yield from _calls(split(" ".join(feeder.words[at:])))
 
-    try:
-        return words(line)
-    except ValueError:  # The line has an apostrophe, or a quotation that is left open.
-        return words(re.sub(r"['\"\\]", "", line))
+
+def _wrapped(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[list[str]]:
+    for wrapper in grammar.patterns["wrappers"].values():
+        for text in _spellings(call.words):
+            if (found := wrapper.match(text)) and (rest := text[found.end() :].strip()):
+                yield [rest]
+                break
+    for rule in grammar.shell_rules["runs"].values():
+        for words in rule.commands(arguments):
+            if _matches_own("wrappers off", call, grammar):
+                return
+            yield words
+
+
+def _calls(commands: Sequence[ShellCommand]) -> Iterator[_Call]:
+    first = 0
+    for at, command in enumerate(commands):
+        first = max(first, at - MOST_STAGES) if command.piped else at
+        given = [
+            ShellCommand([":", target], inner=command.inner)
+            for operator, target in command.redirects
+            if operator in ("<", "<<<")
+        ]
+        readers = takewhile(lambda each: each.piped, commands[at + 1 : at + 1 + MOST_STAGES])
+        yield _Call(
+            command.words or [":"],  # A shell takes a bare `> file` for `: > file`.
+            command.redirects,
+            command.inner,
+            [*commands[first:at], *given[-1:]],
+            list(readers),
+        )
+
+
+def _runs_its_input(arguments: Arguments, grammar: Grammar) -> bool:
+    rules = grammar.shell_rules["runs"].values()
+    return any(rule.ending == INPUT and rule.matches(arguments) for rule in rules)
+
+
+def _downloads(commands: Sequence[ShellCommand], grammar: Grammar) -> bool:
+    names = grammar.tables["downloaders"]
+    return any(
+        any((program_name(word).lower(),) in names for word in command.words)
+        or _downloads(command.inner, grammar)
+        for command in commands
+    )
+
+
+def _matches_own(section: str, call: _Call, grammar: Grammar) -> bool:
+    """Try the user's regular expressions on the command and the rest of its pipeline."""
+    if not (patterns := grammar.patterns[section].values()):
+        return False
+    words = [*call.words, *(word for redirect in call.redirects for word in redirect)]
+    for reader in call.readers:
+        words += ["|", *reader.words]
+    texts = [_LONG_WORD.sub(r"\1\2", text) for text in _spellings(words[:LONGEST_COMMAND])]
+    return any(pattern.match(text) for pattern in patterns for text in texts)
+
+
+def _spellings(words: Sequence[str]) -> list[str]:
+    """Return the command with its program named in each way that a user's rule may name it."""
+    name = program_name(words[0])
+    programs = dict.fromkeys([name, words[0], f"./{name}"])
+    return [_FINAL_STOP.sub("", " ".join([program, *words[1:]])) for program in programs]

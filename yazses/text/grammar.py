@@ -8,6 +8,7 @@ from itertools import islice
 from msgspec import Struct
 
 from yazses.actions import NAMED_KEYS, Stroke
+from yazses.text.shell_rule import ShellRule
 from yazses.text.words import WORD, Words, longest, plain, with_digits
 
 MOST_REPEATS = 50
@@ -63,6 +64,8 @@ class Grammar:
         """The key is the pattern's first word."""
         self.tables: defaultdict[str, dict[Words, str]] = defaultdict(dict)
         self.patterns: defaultdict[str, dict[str, re.Pattern[str]]] = defaultdict(dict)
+        """The user's regular expressions, by section. Their exceptions are in "SECTION off"."""
+        self.shell_rules: defaultdict[str, dict[str, ShellRule]] = defaultdict(dict)
         self.likely = ""
 
     def phrases(self) -> list[Pattern]:

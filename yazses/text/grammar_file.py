@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
 from yazses.characters import typable
+from yazses.text import shell_rule
 from yazses.text.grammar import MOST_REPEATS, Command, Grammar, Pattern
 from yazses.text.sendto import TARGETS
 from yazses.text.words import plain
@@ -20,7 +21,7 @@ VERBS = {
 """This maps each verb to the slots that its pattern may have."""
 
 APPLICATIONS = ("agents", "shells", "editors", "launchers", "terminals", "browsers", "ides")
-LISTS = ("programs", "fillers", "gui", *APPLICATIONS)
+LISTS = ("programs", "fillers", "gui", "downloaders", "prose", *APPLICATIONS)
 """In these tables a line may be bare names, with no `->`."""
 
 TABLES: dict[str, Collection[str] | None] = {
@@ -32,8 +33,11 @@ TABLES: dict[str, Collection[str] | None] = {
 """This maps each table to the values that it allows, or to None if it allows any text."""
 
 PATTERNS = ("wrappers", "destructive")
-SECTIONS = ("phrases", "likely", *TABLES, *PATTERNS)
+SHELL_RULES = ("hold", "send", "runs")
+SECTIONS = ("phrases", "likely", *TABLES, *PATTERNS, *SHELL_RULES)
 OFF = "off"
+_COMMENT = re.compile(r" #(?![^[ ]*\]).*")
+"""The `#` in a regular expression's `[ #]` starts no comment."""
 _SLOTTED = re.compile(r"([^{}]*)(?:\{(\w+)\}([^{}]*))?")
 _once_a_line = lru_cache(maxsize=1)
 """A line's wordings share one right side, as a copy for each could fill the memory."""
@@ -60,11 +64,9 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
     if section == "likely":
         grammar.likely = f"{grammar.likely} {typable(line)}".strip()
     elif section in PATTERNS:
-        # `*+` is `*` without backtracking, and `-> off` may name a pattern either way.
-        if _is_off(right):
-            grammar.patterns[section].pop(left.replace("*+", "*"), None)
-        else:
-            grammar.patterns[section][line.replace("*+", "*")] = _pattern(line)
+        _add_pattern(grammar, section, *_rule_and_off(line))
+    elif section in SHELL_RULES:
+        _add_shell_rule(grammar, section, *_rule_and_off(line))
     elif not right and (arrow or section not in LISTS):
         raise ValueError("expected `words -> meaning`")
     elif arrow and section in APPLICATIONS and not _is_off(right):
@@ -79,9 +81,42 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
                 _add_entry(grammar, section, said, right or said)
 
 
+def _rule_and_off(line: str) -> tuple[str, bool]:
+    """Return a rule about commands, with single spaces and no comment, and whether it is off."""
+    rule = _COMMENT.sub("", " ".join(line.split()))
+    left, _, right = rule.rpartition("->")
+    return (left.strip(), True) if _is_off(right.strip()) and "->" in rule else (rule, False)
+
+
+def _add_shell_rule(grammar: Grammar, section: str, written: str, off: bool) -> None:
+    rules = grammar.shell_rules[section]
+    if off:
+        if not rules.pop(written, None):
+            raise ValueError("there is no such rule to turn off; copy it from shell.txt")
+        return
+    rule = shell_rule.parse(written)
+    if (rule.ending in (shell_rule.COMMAND, shell_rule.INPUT)) != (section == "runs"):
+        raise ValueError("every rule in [runs], and no other, has {command} or {input}")
+    rules[written] = rule
+
+
+def _add_pattern(grammar: Grammar, section: str, written: str, off: bool) -> None:
+    """`-> off` removes the user's own pattern. Any other becomes an exception to our rules."""
+    # `*+` is `*` without backtracking, and `-> off` may name a pattern either way.
+    key = written.replace("*+", "*")
+    if not off:
+        grammar.patterns[section][key] = _pattern(written)
+    elif not grammar.patterns[section].pop(key, None):
+        grammar.patterns[f"{section} {OFF}"][key] = _pattern(written)
+
+
 def _pattern(written: str) -> re.Pattern[str]:
+    """People paste commands here, so the text matches as it stands too, less its quotes."""
+    if not written or " && " in written:
+        raise ValueError("a rule describes one command")
+    pasted = re.escape(re.sub("['\"]", "", written).rstrip("; "))
     try:
-        return re.compile(rf"(?:{written})(?= |$)", re.IGNORECASE)
+        return re.compile(rf"(?:(?:{written})|{pasted})(?= |$)", re.IGNORECASE)
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"not a regular expression: {error}") from error
 
