@@ -7,7 +7,7 @@ It does not stop anyone who sets out to disguise a command.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,8 +17,10 @@ from yazses.text.grammar import Grammar
 from yazses.text.shell_line import ShellCommand, TooDeepError, split
 from yazses.text.shell_rule import INPUT, Arguments, program_name
 
-MOST_UNWRAPPED_CHARACTERS = 100_000
+MOST_UNWRAPPED_CHARACTERS = 200_000
 """The guard runs on the daemon's loop, so a line that needs more work than this is simply held."""
+CALL_COST_CHARACTERS = 100
+"""Each command that is unwrapped counts for this much, on top of its length."""
 MOST_STAGES = 8
 """A command is judged with this many of its neighbours on each side in a pipeline."""
 LONGEST_COMMAND = 200
@@ -45,7 +47,10 @@ class _Call(Struct, frozen=True):
     """The commands whose output it reads."""
     readers: Sequence[ShellCommand] = ()
     """The commands that read its output."""
-    is_prose: bool = False
+    is_code: bool = False
+    """Whether what it prints is run."""
+    excused: bool = False
+    """Whether our rules are set aside, because it is prose or the user has made an exception."""
 
 
 def is_destructive(line: str, grammar: Grammar, kind: Kind = "unknown") -> bool:
@@ -77,7 +82,7 @@ def _allowing_for_prose(call: _Call, source: str, capitalised: bool, grammar: Gr
     prose_words = sum((word,) in prose for word in bare)
     marks = sum(word[-1] in ".,?" and word[-2:-1].isalpha() for word in words)
     if prose_words and (capitalised or prose_words + marks >= 3):
-        return replace(call, inner=(), is_prose=True)
+        return replace(call, inner=(), excused=True)
     # In a sentence, backticks are only quotation marks.
     return replace(call, inner=()) if capitalised and "`" in source else call
 
@@ -86,14 +91,15 @@ def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
     unwrapped = 0
     while calls:
         call = calls.pop()
-        arguments = Arguments(call.words, call.redirects)
         if _matches_own("destructive", call, grammar):
             return True
-        breaks_a_rule = not call.is_prose and _breaks_a_rule(call, arguments, grammar)
-        if breaks_a_rule and not _matches_own("destructive off", call, grammar):
+        if _matches_own("destructive off", call, grammar):
+            call = replace(call, excused=True)
+        arguments = Arguments(call.words, call.redirects)
+        if not call.excused and _breaks_a_rule(call, arguments, grammar):
             return True
-        for inner in _run_by(call, arguments, grammar):
-            unwrapped += len(" ".join(inner.words)) + 1
+        for inner in chain(_run_by(call, arguments, grammar), _code_for(call, arguments, grammar)):
+            unwrapped += CALL_COST_CHARACTERS + len(" ".join(inner.words))
             if unwrapped > MOST_UNWRAPPED_CHARACTERS:
                 return True
             calls.append(inner)
@@ -101,9 +107,7 @@ def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
 
 
 def _breaks_a_rule(call: _Call, arguments: Arguments, grammar: Grammar) -> bool:
-    if call.words[0].startswith(_SUBSTITUTION) and _downloads(split(call.words[0]), grammar):
-        return True
-    if _runs_its_input(arguments, grammar) and _downloads(call.feeders, grammar):
+    if call.is_code and (arguments.program,) in grammar.tables["downloaders"]:
         return True
     holds, sends = grammar.shell_rules["hold"].values(), grammar.shell_rules["send"].values()
     return any(rule.matches(arguments) for rule in holds) and not any(
@@ -112,19 +116,35 @@ def _breaks_a_rule(call: _Call, arguments: Arguments, grammar: Grammar) -> bool:
 
 
 def _run_by(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_Call]:
-    """Yield the commands that this one runs in turn."""
-    yield from _calls(call.inner)
+    """Yield the commands in this one's brackets, and those that it is told to run."""
+    for inner in _calls(call.inner):
+        yield replace(inner, is_code=call.is_code)
     for words in _wrapped(call, arguments, grammar):
         yield replace(call, words=words, inner=())
-        if _SCRIPT.search(words[0]):
-            for inner in _calls(split(" ".join(words))):
-                feeders, readers = inner.feeders or call.feeders, inner.readers or call.readers
-                yield replace(inner, feeders=feeders, readers=readers, is_prose=call.is_prose)
-    if call.feeders and not call.is_prose and _runs_its_input(arguments, grammar):
-        for feeder in call.feeders:  # It may print its arguments, as `echo` does.
-            fed = Arguments(feeder.words or [":"])
-            for at in fed.operands_from([1]):
-                yield from _calls(split(" ".join(feeder.words[at:])))
+        for inner in _calls(split(" ".join(words)) if _SCRIPT.search(words[0]) else ()):
+            yield replace(
+                inner,
+                feeders=inner.feeders or call.feeders,
+                readers=inner.readers or call.readers,
+                is_code=call.is_code,
+                excused=call.excused,
+            )
+
+
+def _code_for(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_Call]:
+    """Follow output that is run: that of `curl` in `curl … | sh` and in `eval "$(curl …)"`."""
+    if call.excused:
+        return
+    if call.words[0].startswith(_SUBSTITUTION):
+        for inner in _calls(split(call.words[0])[0].inner):
+            yield replace(inner, is_code=True)
+    rules = grammar.shell_rules["runs"].values()
+    if call.feeders and any(rule.ending == INPUT and rule.matches(arguments) for rule in rules):
+        *feeders, _ = _calls([*call.feeders, ShellCommand(list(call.words), piped=True)])
+        yield from (replace(feeder, feeders=(), is_code=True) for feeder in feeders)
+    if call.is_code:  # It may print its arguments, as `echo` does.
+        for at in arguments.operands_from([1]):
+            yield from _calls(split(" ".join(call.words[at:])))
 
 
 def _wrapped(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[list[str]]:
@@ -157,20 +177,6 @@ def _calls(commands: Sequence[ShellCommand]) -> Iterator[_Call]:
             [*commands[first:at], *given[-1:]],
             list(readers),
         )
-
-
-def _runs_its_input(arguments: Arguments, grammar: Grammar) -> bool:
-    rules = grammar.shell_rules["runs"].values()
-    return any(rule.ending == INPUT and rule.matches(arguments) for rule in rules)
-
-
-def _downloads(commands: Sequence[ShellCommand], grammar: Grammar) -> bool:
-    names = grammar.tables["downloaders"]
-    return any(
-        any((program_name(word).lower(),) in names for word in command.words)
-        or _downloads(command.inner, grammar)
-        for command in commands
-    )
 
 
 def _matches_own(section: str, call: _Call, grammar: Grammar) -> bool:
