@@ -16,8 +16,8 @@ NAMED_KEYS = (
 
 Kind = Literal["agent", "shell", "editor", "password", "unknown"]
 Role = Literal[
-    "agents", "editors", "shells", "plain_shells", "password_prompts", "launchers",
-    "gui", "browsers", "ides", "terminals", "",
+    "gui", "agents", "editors", "shells", "plain_shells", "password_prompts", "launchers",
+    "browsers", "ides", "terminals", "",
 ]  # fmt: skip
 """The section of `grammars/applications.txt` that names a program or a window's class, if any."""
 KINDS: dict[Role, Kind] = {

@@ -138,7 +138,9 @@ class Fault(Enum):
     FOCUS_MOVED = "The focus moved, so typing stopped. `yazses last --type` types the words."
     KEYS_HELD = "A key stayed down, so typing stopped. `yazses last --type` types the words."
     TYPING_STOPPED = "The desktop took the keyboard back. `yazses last --type` types the words."
-    PASSWORD_PROMPT = "A password is being asked for, so nothing was typed. `yazses last` has the words."
+    PASSWORD_PROMPT = (
+        "A password is being asked for, so nothing was typed. `yazses last` has the words."
+    )
     NOT_PASTED = (
         "The window did not paste. Click in its text field and run `yazses last --type`. If it has "
         "no Shift+Insert, set `applications.*.delivery` to keys."

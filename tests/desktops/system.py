@@ -13,8 +13,8 @@ from jeepney.wrappers import unwrap_msg
 
 from tests.rig import speech
 from tests.rig.processes import wait_until
-from tests.rig.screen import Terminal
-from tests.rig.wayland import READER, Wayland
+from tests.rig.screen import READER, Terminal
+from tests.rig.wayland import Wayland
 
 SYSTEMS = Path(os.environ.get("DEBIAN_SYSTEMS") or speech.CACHE / "systems")
 PYTHON = Path(sys.executable).resolve()

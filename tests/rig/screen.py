@@ -14,6 +14,15 @@ from Xlib.display import Display
 
 from tests.rig.processes import Programs, end, wait_until
 
+READER = Path(__file__).with_name("reader.py")
+
+
+def reader(log, posing_as):
+    """The command of a program that logs what it receives. Its name decides how it is sent text."""
+    (script := log.with_name(f"{log.name}.bin") / posing_as).parent.mkdir(exist_ok=True)
+    script.write_bytes(READER.read_bytes())
+    return sys.executable, script, log
+
 
 class Terminal:
     def __init__(self, process, window, log):
@@ -62,11 +71,11 @@ class Screen(Programs):
             self.display.close()
         super().stop()
 
-    def terminal(self, *command, application="XTerm"):
+    def terminal(self, *command, application="XTerm", posing_as="sh"):
         """Open a focused xterm. Without a command, it records what it receives."""
         title = f"terminal-{next(self._numbers)}"
         log = self._root / title
-        program = command or (sys.executable, Path(__file__).with_name("reader.py"), log)
+        program = command or reader(log, posing_as)
         options = "-u8", "-class", application, "-title", title, "-xrm", "*allowTitleOps: false"
         process = self.start("xterm", *options, "-e", *program)
         window = self.run("xdotool", "search", "--sync", "--onlyvisible", "--name", f"^{title}$")

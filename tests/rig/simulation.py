@@ -12,7 +12,7 @@ import anyio
 import anyio.lowlevel
 import numpy as np
 
-from yazses.actions import Target
+from yazses.actions import Target, Window
 from yazses.audio import recording
 from yazses.audio.samples import FRAME, RATE
 from yazses.daemon import main
@@ -115,6 +115,12 @@ class Devices:
 
     async def focus(self):
         return await self.call(lambda _: Target(1))
+
+    def behind(self, target):
+        return Window()
+
+    def can_paste(self):
+        return False
 
     def send(self, strokes, target):
         self.typed += "".join(stroke.key for stroke in strokes)

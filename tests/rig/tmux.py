@@ -1,12 +1,10 @@
 """A private tmux server, whose panes record what they receive."""
 
 import shlex
-import sys
 from itertools import count
 
 from tests.rig.processes import Programs, wait_for_server, wait_until
-from tests.rig.screen import Terminal
-from tests.rig.wayland import READER
+from tests.rig.screen import Terminal, reader
 
 
 class Tmux(Programs):
@@ -27,9 +25,9 @@ class Tmux(Programs):
     def tmux(self, *arguments):
         return self.run("tmux", "-S", self.socket, *arguments).strip()
 
-    def pane(self):
+    def pane(self, posing_as="sh"):
         log = self._root / f"pane-{next(self._numbers)}"
-        reader = shlex.join(map(str, (sys.executable, READER, log)))
-        pane = self.tmux("new-window", "-P", "-F", "#{pane_id}", reader)
+        command = shlex.join(map(str, reader(log, posing_as)))
+        pane = self.tmux("new-window", "-P", "-F", "#{pane_id}", command)
         wait_until(log.exists, "the pane's reader")
         return Terminal(None, pane, log)

@@ -4,15 +4,13 @@ import json
 import os
 import pwd
 import subprocess
-import sys
 import tempfile
 from itertools import count
 from pathlib import Path
 
 from tests.rig.processes import Programs, wait_until
-from tests.rig.screen import Terminal
+from tests.rig.screen import Terminal, reader
 
-READER = Path(__file__).with_name("reader.py")
 HEADLESS = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman", "WLR_LIBINPUT_NO_DEVICES": "1"}
 
 
@@ -29,10 +27,10 @@ class Wayland(Programs):
     def __exit__(self, *_):
         self.stop()
 
-    def open_foot(self, *command, application="foot"):
+    def open_foot(self, *command, application="foot", posing_as="sh"):
         """Without a command, it records what it receives."""
         (log := self._root / f"foot-{next(self._numbers)}").unlink(missing_ok=True)
-        program = command or (sys.executable, READER, log)
+        program = command or reader(log, posing_as)
         process = self.start("foot", f"--app-id={application}", *program)
         wait_until(lambda: command or log.exists(), self._log.read_text)
         return Terminal(process, process.pid, log)
@@ -74,8 +72,8 @@ class Sway(Wayland):
         super().stop()
         self._folder.cleanup()
 
-    def terminal(self, *command, application="foot"):
-        terminal = self.open_foot(*command, application=application)
+    def terminal(self, *command, **options):
+        terminal = self.open_foot(*command, **options)
         wait_until(lambda: self._focused() == terminal.window, "the terminal's window")
         return terminal
 

@@ -3,7 +3,7 @@
 import anyio
 import pytest
 
-from yazses.actions import Target
+from yazses.actions import Target, Window
 from yazses.config import schema
 from yazses.config.current import Configuration
 from yazses.desktop.keyboard import Input, Obstacle, Sent
@@ -12,6 +12,7 @@ from yazses.dictation.delivery import Delivery
 from yazses.dictation.events import Events
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.states import Purpose
+from yazses.dictation.targeting import Targeting
 from yazses.dictation.typist import Typist
 from yazses.faults import YazsesError
 from yazses.wire import Dictation
@@ -24,7 +25,8 @@ class Devices:
         self.settings = schema.Settings(feedback=schema.Feedback(notifications=False), **sections)
         config, self.events, self.times = Configuration(self.settings), Events(), {}
         feedback = Feedback(config, self.events, tasks=None)
-        self.delivery = Delivery(config, self.events, feedback, Typist(self.events, self))
+        parts = Targeting(config, feedback, self), Typist(self.events, self)
+        self.delivery = Delivery(config, self.events, feedback, *parts)
 
     async def hear(self, said):
         clip = Clip(1, Purpose.DICTATION, self.settings)
@@ -35,6 +37,12 @@ class Devices:
 
     async def call(self, action):
         return action(self)
+
+    def behind(self, target):
+        return Window()
+
+    def can_paste(self):
+        return False
 
     def send(self, strokes, target):
         self.times |= {stroke.key: anyio.current_time() for stroke in strokes}

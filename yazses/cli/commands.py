@@ -9,6 +9,8 @@ from yazses.client import Client
 from yazses.faults import Fault, YazsesError
 from yazses.text import sendto
 
+KINDS = ("agent", "shell", "editor")
+
 
 def register(verbs: Verbs) -> None:
     add_verb(verbs, "commands", commands, "yazses commands | grep case")
@@ -16,7 +18,7 @@ def register(verbs: Verbs) -> None:
     example = 'yazses interpret "shell git status" "press enter"'
     parser = add_verb(verbs, "interpret", interpret, example)
     parser.add_argument("dictations", nargs="+", metavar="WORDS", help="one dictation each")
-    parser.add_argument("--target", choices=("terminal", "gui"), default="terminal")
+    parser.add_argument("--target", choices=("terminal", "gui", *KINDS), default="terminal")
     parser.add_argument("--application", metavar="CLASS", help="use this application's settings")
 
     parser = add_verb(verbs, "send-to", send_to, 'yazses send-to codex "Fix the failing test."')
@@ -48,12 +50,16 @@ def interpret(arguments: Arguments) -> None:
     chosen = settings()
     rules = load_rules(chosen, warn)
     profile = act.GUI if arguments.target == "gui" else act.Profile()
+    target, fitting = act.Target(0), None
+    if arguments.target in KINDS:
+        target = act.Target(0, terminal="any", program=act.Program(kind=arguments.target))
+        profile = fitting = act.Profile(newline="paste")
     if arguments.application:
-        profile = profile_of(arguments.application.lower(), chosen, rules.grammar)
+        profile = profile_of(arguments.application.lower(), chosen, rules.grammar, fitting)
     mode = Mode.EITHER if chosen.commands.enabled else Mode.TEXT_ONLY
     interpreter = Interpreter()
     for dictation in arguments.dictations:
-        actions = interpreter.hear(dictation, Situation(rules, act.Target(0), profile, 0, mode))
+        actions = interpreter.hear(dictation, Situation(rules, target, profile, 0, mode))
         shown = [*filter(None, map(_shown, actions))]
         print(json.dumps(shown, ensure_ascii=False))
         for each in actions:

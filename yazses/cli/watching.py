@@ -72,7 +72,7 @@ def _tell_waybar(state: str, notices: list[str], *, microphone_open: bool) -> No
     print(msgspec.json.encode(module).decode(), flush=True)
 
 
-def destination(now: wire.Status) -> str:
+def destination(now: Status) -> str:
     """Say where the latest dictation went."""
     way = "as keys" if now.delivery == "keys" else "as a paste"
     if not (found := now.program):

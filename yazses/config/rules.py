@@ -84,7 +84,7 @@ def application_role(application: str, settings: Settings, grammar: Grammar) -> 
 def profile_of(
     application: str, settings: Settings, grammar: Grammar, fitting: Profile | None = None
 ) -> Profile:
-    """The user's settings win over the `fitting` profile, which is for the program that was found."""
+    """The user's settings win over the `fitting` profile, which suits what was found."""
     chosen = settings.applications.get(application, Application())
     is_gui = application_role(application, settings, grammar) == "gui"
     usual = fitting or (GUI if is_gui else Profile())

@@ -12,10 +12,11 @@ from yazses.config.current import Configuration
 from yazses.config.schema import Settings
 from yazses.desktop.keyboard import Input
 from yazses.dictation.clip import Clip
+from yazses.dictation.destination import Destination
 from yazses.dictation.events import EnterChanged, Events
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.states import Purpose
-from yazses.dictation.targeting import Destination, Targeting
+from yazses.dictation.targeting import Targeting
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault, YazsesError
 from yazses.text.interpreter import Interpreter, Mode, Situation

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from yazses import system
@@ -11,6 +10,7 @@ from yazses.config.current import Configuration
 from yazses.config.rules import application_role, profile_of, role_of
 from yazses.config.schema import Settings
 from yazses.desktop.keyboard import Keyboard
+from yazses.dictation.destination import Destination
 from yazses.dictation.devices import Devices
 from yazses.dictation.feedback import Feedback
 from yazses.faults import Fault
@@ -18,16 +18,6 @@ from yazses.text.grammar import Grammar
 
 WITHOUT_TERMINALS = ("gui", "browsers", "editors")
 """An editor with a window of its own may have terminals, but takes a paste as text all the same."""
-
-
-class Destination(Struct, frozen=True):
-    target: Target
-    profile: Profile
-    can_see: bool = True
-    """Whether the desktop tells us of the focus and of the user's keys."""
-    terminal: "system.foreground.Terminal | None" = None
-    refusal: Fault | None = None
-    """Why nothing may be typed there."""
 
 
 class Targeting:
@@ -57,7 +47,9 @@ def _examine(
             terminal = system.foreground.in_window(behind, role, programs_role)
 
     device = terminal.tty.path if terminal and terminal.is_certain else ""
-    target = Target(earlier.window, application, device, terminal.program if terminal else Program())
+    target = Target(
+        earlier.window, application, device, terminal.program if terminal else Program()
+    )
     refusal = None
     if target.program.kind == "password":
         refusal = Fault.PASSWORD_PROMPT

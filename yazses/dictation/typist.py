@@ -7,11 +7,11 @@ import anyio
 
 from yazses.actions import LOCK_SCREEN, Action, Erase, LineBreak, Stroke, Text
 from yazses.desktop.keyboard import Keyboard, Obstacle, Sent
+from yazses.dictation.destination import Destination
 from yazses.dictation.devices import Devices
 from yazses.dictation.events import Events, StateChanged
 from yazses.dictation.states import Holding
 from yazses.dictation.strokes import bursts, pasted
-from yazses.dictation.targeting import Destination
 from yazses.faults import Fault, YazsesError
 
 RECHECK_S = 0.02
@@ -19,7 +19,9 @@ HELD_KEY_PATIENCE_S = 30
 MOST_AT_ONCE = 64
 ENTER_SETTLE_S = 0.15
 """Codex takes an Enter within 120 ms of a burst for a line break, and leaves the prompt unsent."""
-READING_PATIENCE_S = 3
+READING_PATIENCE_S = 5
+THINKING_S = 1
+"""For this long after its keys were sent, a program that is running counts as busy with them."""
 
 
 class Typist:
@@ -52,15 +54,16 @@ class Typist:
 
     async def wait_until_read(self, to: Destination) -> None:
         """On a busy machine, a program reads its keys long after they were sent."""
-        if self._read_at >= self._sent_at:
+        if not to.terminal or self._read_at >= self._sent_at:
+            self._read_at = max(self._read_at, self._sent_at)
             return
-        self._read_at = self._sent_at
-        if to.terminal:
-            await anyio.sleep_until(self._sent_at + 2 * RECHECK_S)  # They pass the terminal first.
-            with anyio.CancelScope(deadline=self._sent_at + READING_PATIENCE_S):
-                while to.terminal.is_busy():
-                    await anyio.sleep(RECHECK_S)
-            self._read_at = min(anyio.current_time(), self._sent_at + READING_PATIENCE_S)
+        await anyio.sleep_until(self._sent_at + 2 * RECHECK_S)  # They pass the terminal first.
+        with anyio.move_on_after(READING_PATIENCE_S):
+            while to.terminal.tty.has_unread_keys() or (  # noqa: ASYNC110 Nothing announces it.
+                anyio.current_time() < self._sent_at + THINKING_S and to.terminal.is_running()
+            ):
+                await anyio.sleep(RECHECK_S)
+        self._read_at = anyio.current_time()
 
     def _on_state(self, changed: StateChanged) -> None:
         self._holding = isinstance(changed.state, Holding)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from typing import get_args
 
-from yazses.actions import MODIFIERS, NAMED_KEYS, Stroke
+from yazses.actions import MODIFIERS, NAMED_KEYS, Role, Stroke
 from yazses.characters import typable
 from yazses.text import shell_rule
 from yazses.text.grammar import MOST_REPEATS, Command, Grammar, Pattern
@@ -20,7 +21,7 @@ VERBS = {
 }
 """This maps each verb to the slots that its pattern may have."""
 
-APPLICATIONS = ("agents", "shells", "editors", "launchers", "terminals", "browsers", "ides")
+APPLICATIONS = tuple(role for role in get_args(Role) if role not in ("gui", ""))
 LISTS = ("programs", "fillers", "gui", "downloaders", "prose", *APPLICATIONS)
 """In these tables a line may be bare names, with no `->`."""
 

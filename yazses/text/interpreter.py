@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import partial
 
 from msgspec import Struct
 
@@ -206,7 +207,8 @@ class Interpreter:
 
     def _dangerous_line(self, at: Situation) -> str:
         lines = self.screen.possible_lines() if at.rules.guard_enter else []
-        return next((line.strip() for line in lines if is_destructive(line, at.rules.grammar)), "")
+        judge = partial(is_destructive, grammar=at.rules.grammar, kind=at.target.kind)
+        return next(filter(judge, lines), "").strip()
 
 
 def _formatted(command: Command, rules: Rules) -> str:

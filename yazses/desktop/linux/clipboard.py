@@ -126,7 +126,7 @@ class Loan:
 
 
 def _saved(clipboard: Clipboard, selection: Selection) -> Contents:
-    """A picture is offered in many formats, each slow to make. A frozen owner has nothing to save."""
+    """A picture is offered in many formats, each slow to make. A frozen owner offers nothing."""
     contents = {}
     with contextlib.suppress(TimeoutError):
         kinds = clipboard.kinds(selection)

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from yazses.actions import Role
@@ -28,7 +27,7 @@ def reader(member: Process, role_of: RoleOf) -> Member:
     A shell counts only if nothing but wrappers leads to it: an unknown agent has shells too.
     """
     first = last = None
-    for each in islice(_job(member), MOST_MEMBERS):
+    for each in members(member):
         last = _named(each, role_of)
         if last.role in ("agents", "editors") or last.name in MULTIPLEXERS:
             return last
@@ -37,10 +36,12 @@ def reader(member: Process, role_of: RoleOf) -> Member:
     return first or last or Member(member, "", "")
 
 
-def _job(member: Process) -> Iterator[Process]:
+def members(member: Process) -> Iterator[Process]:
     """The leader comes first. A terminal that a member has opened, as `sudo` does, is followed."""
     waiting = deque(filter(None, [process(member.foreground)]))
-    while waiting:
+    for _ in range(MOST_MEMBERS):
+        if not waiting:
+            return
         yield (parent := waiting.popleft())
         for child in parent.children():
             if child.group == parent.group:

@@ -25,7 +25,7 @@ def windows_of(client: Process) -> list[Process]:
 
 
 def _servers() -> list[Process]:
-    servers = []
+    servers: list[Process] = []
     for folder in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
             if (folder / "cmdline").read_bytes().startswith(b"SCREEN\0"):

@@ -34,9 +34,9 @@ class Terminal(Struct, frozen=True):
     loses_brackets: bool = False
     """GNU Screen does not pass on a program's wish for bracketed paste."""
 
-    def is_busy(self) -> bool:
-        """Whether the program is still taking in what it was sent."""
-        return self.tty.has_unread_input() or bool((now := process(self.pid)) and now.is_running)
+    def is_running(self) -> bool:
+        front = process(self.pid)
+        return bool(front and any(each.is_running for each in job.members(front)))
 
     def watch_for_input(self) -> None:
         for tty in (self.tty, *self.rivals):
@@ -54,7 +54,9 @@ def in_window(window: Window, role: Role, role_of: RoleOf) -> Terminal | None:
     """`role` is that of the window's application."""
     if not (owner := process(window.pid)):
         return None
-    tabs = {tab.device: (tab, depth) for tab, depth in islice(_tabs(owner, owner.device), MOST_TABS)}
+    tabs = {
+        tab.device: (tab, depth) for tab, depth in islice(_tabs(owner, owner.device), MOST_TABS)
+    }
     candidates = [tab for tab, _ in tabs.values()]
     if len(candidates) > 1 and window.id:  # Many terminals on X11 tell a program its window.
         own = [it for it in candidates if it.environment().get("WINDOWID") == str(window.id)]

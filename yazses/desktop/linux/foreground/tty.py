@@ -31,9 +31,10 @@ class Tty(Struct, frozen=True):
         """That is how `sudo`, `ssh` and getpass(3) ask for a password."""
         return self._modes() & (termios.ICANON | termios.ECHO) == termios.ICANON
 
-    def has_unread_input(self) -> bool:
+    def has_unread_keys(self) -> bool:
+        """Lines that were typed ahead, while a command runs, do not count."""
         with self._opened() as descriptor:
-            return descriptor is not None and _unread(descriptor) > 0
+            return descriptor is not None and _unread(descriptor) > 0 and self.is_raw()
 
     def read_at(self) -> float:
         with contextlib.suppress(OSError):

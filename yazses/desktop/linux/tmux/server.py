@@ -37,7 +37,7 @@ class Server(Struct, frozen=True):
         options: dict[str, str] = {}
         with contextlib.suppress(getopt.GetoptError):
             options = dict(getopt.getopt(arguments[1:], OPTIONS)[0])
-        folder = Path(environment.get("TMUX_TMPDIR") or "/tmp", f"tmux-{os.getuid()}")  # noqa: S108
+        folder = Path(environment.get("TMUX_TMPDIR") or "/tmp", f"tmux-{os.getuid()}")
         inherited = "" if "-L" in options else environment.get("TMUX", "").partition(",")[0]
         socket = options.get("-S") or inherited or folder / options.get("-L", "default")
         return cls.at(str(Path(environment.get("PWD", "/"), socket)), program)

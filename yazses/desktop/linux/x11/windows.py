@@ -1,4 +1,4 @@
-"""What can be learnt about a window: its application and process, and whether it has read our keys."""
+"""Learn a window's application and process, and whether it has read our keys."""
 
 import contextlib
 import time
