@@ -67,7 +67,7 @@ class Repositories:
         )
 
     def _use(self, root: Path) -> Repository:
-        repository = self._known[root] = self._known.pop(root, None) or Repository()
+        repository = self._known[root] = self._known.pop(root, Repository())
         if len(self._known) > MOST_REMEMBERED:
             del self._known[next(iter(self._known))]
         if anyio.current_time() >= repository.stale_at:
