@@ -70,7 +70,8 @@ def in_tmux(desk, folder, *command):
 
 
 def in_screen(desk, folder, *command):
-    return "screen", "-c", "/dev/null", "-q", "-S", folder.name[-20:], *command
+    usual = "-T", "screen.xterm-256color"  # That is what it becomes in most terminals.
+    return "screen", "-c", "/dev/null", "-q", *usual, "-S", folder.name[-20:], *command
 
 
 @pytest.mark.parametrize("inside", [lambda *given: given[2:], in_tmux, in_screen])

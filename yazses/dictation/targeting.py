@@ -85,7 +85,7 @@ def _for_window(role: Role) -> Profile:
 
 def _for_terminal(terminal: "system.foreground.Terminal", window_role: Role) -> Profile:
     role = terminal.role if terminal.is_certain else ""
-    if terminal.loses_brackets and terminal.role in ("agents", "editors"):
+    if terminal.needs_typed_brackets:
         profile = Profile("paste", "paste" if role else "space")
     elif role in ("agents", "editors") or window_role == "ides":
         profile = Profile("real_paste", "real_paste")

@@ -31,7 +31,7 @@ class Terminal(Struct, frozen=True):
     """Otherwise this is a guess, as among tabs, and the keys may go to some other program."""
     rivals: tuple[Tty, ...] = ()
     """These are the other terminals that it may have been."""
-    loses_brackets: bool = False
+    needs_typed_brackets: bool = False
     """GNU Screen does not pass on a program's wish for bracketed paste."""
 
     def is_running(self) -> bool:
@@ -72,7 +72,7 @@ def in_pane(pane: Pane, role_of: RoleOf) -> Terminal | None:
     if not (member := process(pane.pid)):
         return None
     found = _on(member, role_of)
-    return found if found.pane or found.loses_brackets else replace(found, pane=pane)
+    return found if found.pane or found.needs_typed_brackets else replace(found, pane=pane)
 
 
 def _tabs(parent: Process, own_device: str, depth: int = 1) -> Iterator[tuple[Process, int]]:
@@ -106,10 +106,17 @@ def _on(member: Process, role_of: RoleOf, *, may_descend: bool = True) -> Termin
         windows = [_on(each, role_of, may_descend=False) for each in screen.windows_of(front)]
         if windows:
             latest = max(windows, key=lambda it: (it.role == "agents", it.tty.read_at()))
-            return replace(latest, is_certain=len(windows) == 1, loses_brackets=True)
+            latest = replace(latest, needs_typed_brackets=_knows_brackets(latest))
+            return replace(latest, is_certain=len(windows) == 1)
     tty = Tty(front.device)
     kind = "password" if tty.hides_a_line() else KINDS.get(role, "unknown")
     return Terminal(Program(name, kind, front.link("cwd")), role, front.pid, tty)
+
+
+def _knows_brackets(terminal: Terminal) -> bool:
+    """Vim goes by `TERM`. If that is plain `screen`, it takes a bracket for Escape and commands."""
+    kind = front.environment().get("TERM", "") if (front := process(terminal.pid)) else ""
+    return terminal.role == "agents" or (terminal.role == "editors" and "xterm" in kind)
 
 
 def _behind_tmux(client: Process, role_of: RoleOf) -> Terminal | None:
