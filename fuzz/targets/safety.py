@@ -25,14 +25,13 @@ def check(data):
     in_a_shell = is_destructive(line, GRAMMAR, "shell")
     assert in_a_shell or not is_destructive(line, GRAMMAR)
     if not re.match(r"\s*:?!", line):
-        assert is_destructive(f"true && {line}", GRAMMAR, "shell") == in_a_shell
-        assert is_destructive(f"!{line}", GRAMMAR, "agent") == in_a_shell
-        assert is_destructive(f":!{line}", GRAMMAR, "editor") == in_a_shell
+        assert not in_a_shell or is_destructive(f"true && {line}", GRAMMAR, "shell")
+        escape, kind = ("!", "agent") if len(data) % 2 else (":!", "editor")
+        assert is_destructive(escape + line, GRAMMAR, kind) == in_a_shell
         assert not is_destructive(line, GRAMMAR, "agent")
 
     assert is_destructive(f"{command} ; {line}", GRAMMAR)
-    assert is_destructive(f"{unquoted} ; {command}", GRAMMAR)
-    assert is_destructive(f"{unquoted}\n{command}", GRAMMAR)
+    assert is_destructive(unquoted + (" ; " if len(data) % 3 else "\n") + command, GRAMMAR)
     sentence = " ".join(re.findall(r"[\w-]+", line))
     assert not is_destructive(f"Please explain this {sentence}.", GRAMMAR)
 

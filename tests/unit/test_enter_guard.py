@@ -98,6 +98,8 @@ def test_sent_in_a_shell_and_where_there_may_be_one(holds, line, kind):
         ("terraform destroy failed yesterday, can you look at why?", "shell"),
         ("Hello.\nGit reset --hard didn’t help.", "shell"),
         ("Run `rm -rf build`", "shell"),
+        ("Add a --purge flag.", "shell"),
+        ("Rm -rf a.", "shell unknown password"),
     ],
 )
 def test_what_is_held_depends_on_who_reads_the_line(holds, line, held_at):
@@ -110,7 +112,9 @@ def test_no_ordinary_prompt_is_held(holds):
     assert [prompt for prompt in prompts if holds(prompt)] == []
 
 
-@pytest.mark.parametrize("line", ["(" * 5000, "sudo " * 5000, "sudo -a " * 5000], ids=len)
+@pytest.mark.parametrize(
+    "line", ["(" * 5000, "sudo " * 5000, "sudo -a " * 5000, "a;" * 9000], ids=len
+)
 def test_a_line_that_is_too_much_work_is_held(holds, line):
     assert holds(line)
 
@@ -124,7 +128,7 @@ def test_a_line_that_is_too_much_work_is_held(holds, line):
         ("deploy.sh prod", "scripts/deploy.sh prod"),
         ("~/bin/wipe", "cd x && ~/bin/wipe"),
         ("make nuke  # wipes the db", "Make nuke."),
-        ("make nuke #wipes the db -> all of it", "make nuke"),
+        ("make nuke # wipes the db -> all of it", "make nuke"),
         ("make nuke", "make nuke  # wipes the db"),
         ("make  nuke", "make nuke"),
         ("make\tnuke", "make   nuke"),
@@ -140,8 +144,8 @@ def test_an_own_rule_matches_the_command_that_it_spells(terminal, holds, rule, l
     terminal.configure(grammar=f"[destructive]\n{rule}")
     assert holds(line) and holds(f"!{line}", "agent")
     assert not holds("./deploy.sh staging; make nukes")
-    terminal.configure(grammar=f"[destructive]\n{rule}\n{rule.partition(' #')[0]} -> off # why")
-    assert holds(line) == ("[ #]" in rule)
+    terminal.configure(grammar=f"[destructive]\n{rule}\n{rule.partition(' # ')[0]} -> off # why")
+    assert not holds(line)
 
 
 @pytest.mark.parametrize(

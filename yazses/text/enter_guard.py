@@ -17,10 +17,10 @@ from yazses.text.grammar import Grammar
 from yazses.text.shell_line import ShellCommand, TooDeepError, split
 from yazses.text.shell_rule import INPUT, Arguments, program_name
 
-MOST_UNWRAPPED_CHARACTERS = 200_000
+MOST_WORK_CHARACTERS = 200_000
 """The guard runs on the daemon's loop, so a line that needs more work than this is simply held."""
 CALL_COST_CHARACTERS = 100
-"""Each command that is unwrapped counts for this much, on top of its length."""
+"""Each command counts for this much work, and one inside another for its length as well."""
 MOST_STAGES = 8
 """A command is judged with this many of its neighbours on each side in a pipeline."""
 LONGEST_COMMAND = 200
@@ -77,6 +77,8 @@ def _allowing_for_prose(call: _Call, source: str, capitalised: bool, grammar: Gr
     """The engine may give a command a capital and a stop, so prose needs a word of prose too."""
     capitalised = capitalised or bool(_CAPITALISED.match(source))
     words = _QUOTATION.sub("", source).split()[1:]
+    if words[-1:] in (["a"], ["a."]):  # At the end this is a name, and no article.
+        words.pop()
     prose = grammar.tables["prose"]
     bare = (re.sub("['’]", "", word).rstrip(".,!?:").replace("I", "i", 1) for word in words)
     prose_words = sum((word,) in prose for word in bare)
@@ -88,8 +90,8 @@ def _allowing_for_prose(call: _Call, source: str, capitalised: bool, grammar: Gr
 
 
 def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
-    unwrapped = 0
-    while calls:
+    work = CALL_COST_CHARACTERS * len(calls)
+    while calls and work <= MOST_WORK_CHARACTERS:
         call = calls.pop()
         if _matches_own("destructive", call, grammar):
             return True
@@ -99,20 +101,18 @@ def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
         if not call.excused and _breaks_a_rule(call, arguments, grammar):
             return True
         for inner in chain(_run_by(call, arguments, grammar), _code_for(call, arguments, grammar)):
-            unwrapped += CALL_COST_CHARACTERS + len(" ".join(inner.words))
-            if unwrapped > MOST_UNWRAPPED_CHARACTERS:
-                return True
             calls.append(inner)
-    return False
+            work += CALL_COST_CHARACTERS + len(" ".join(inner.words))
+            if work > MOST_WORK_CHARACTERS:
+                break
+    return bool(calls)
 
 
 def _breaks_a_rule(call: _Call, arguments: Arguments, grammar: Grammar) -> bool:
     if call.is_code and (arguments.program,) in grammar.tables["downloaders"]:
         return True
-    holds, sends = grammar.shell_rules["hold"].values(), grammar.shell_rules["send"].values()
-    return any(rule.matches(arguments) for rule in holds) and not any(
-        rule.matches(arguments) for rule in sends
-    )
+    rules = grammar.shell_rules
+    return rules["hold"].match(arguments) and not rules["send"].match(arguments)
 
 
 def _run_by(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_Call]:
@@ -138,7 +138,7 @@ def _code_for(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_
     if call.words[0].startswith(_SUBSTITUTION):
         for inner in _calls(split(call.words[0])[0].inner):
             yield replace(inner, is_code=True)
-    rules = grammar.shell_rules["runs"].values()
+    rules = grammar.shell_rules["runs"].about(arguments)
     if call.feeders and any(rule.ending == INPUT and rule.matches(arguments) for rule in rules):
         *feeders, _ = _calls([*call.feeders, ShellCommand(list(call.words), piped=True)])
         yield from (replace(feeder, feeders=(), is_code=True) for feeder in feeders)
@@ -153,7 +153,7 @@ def _wrapped(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[li
             if (found := wrapper.match(text)) and (rest := text[found.end() :].strip()):
                 yield [rest]
                 break
-    for rule in grammar.shell_rules["runs"].values():
+    for rule in grammar.shell_rules["runs"].about(arguments):
         for words in rule.commands(arguments):
             if _matches_own("wrappers off", call, grammar):
                 return

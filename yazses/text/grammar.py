@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec import Struct
 
 from yazses.actions import NAMED_KEYS, Stroke
-from yazses.text.shell_rule import ShellRule
+from yazses.text.shell_rule import ShellRules
 from yazses.text.words import WORD, Words, longest, plain, with_digits
 
 MOST_REPEATS = 50
@@ -65,7 +65,7 @@ class Grammar:
         self.tables: defaultdict[str, dict[Words, str]] = defaultdict(dict)
         self.patterns: defaultdict[str, dict[str, re.Pattern[str]]] = defaultdict(dict)
         """The user's regular expressions, by section. Their exceptions are in "SECTION off"."""
-        self.shell_rules: defaultdict[str, dict[str, ShellRule]] = defaultdict(dict)
+        self.shell_rules: defaultdict[str, ShellRules] = defaultdict(ShellRules)
         self.likely = ""
 
     def phrases(self) -> list[Pattern]:

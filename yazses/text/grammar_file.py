@@ -89,15 +89,13 @@ def _rule_and_off(line: str) -> tuple[str, bool]:
 
 
 def _add_shell_rule(grammar: Grammar, section: str, written: str, off: bool) -> None:
-    rules = grammar.shell_rules[section]
-    if off:
-        if not rules.pop(written, None):
-            raise ValueError("there is no such rule to turn off; copy it from shell.txt")
-        return
     rule = shell_rule.parse(written)
     if (rule.ending in (shell_rule.COMMAND, shell_rule.INPUT)) != (section == "runs"):
         raise ValueError("every rule in [runs], and no other, has {command} or {input}")
-    rules[written] = rule
+    if off:
+        grammar.shell_rules[section].remove(rule)
+    else:
+        grammar.shell_rules[section].add(rule)
 
 
 def _add_pattern(grammar: Grammar, section: str, written: str, off: bool) -> None:

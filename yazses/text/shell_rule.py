@@ -111,6 +111,35 @@ class ShellRule(Struct, frozen=True):
         return ends
 
 
+class ShellRules:
+    """The rules of one section, filed by program so that a command is tried against few."""
+
+    def __init__(self) -> None:
+        self._by_program: dict[str, set[ShellRule]] = {}
+
+    def add(self, rule: ShellRule) -> None:
+        for name in _file_under(rule):
+            self._by_program.setdefault(name, set()).add(rule)
+
+    def remove(self, rule: ShellRule) -> None:
+        for name in _file_under(rule):
+            if rule not in self._by_program.get(name, ()):
+                raise ValueError("there is no such rule to turn off; copy it from shell.txt")
+            self._by_program[name].remove(rule)
+
+    def about(self, arguments: Arguments) -> list[ShellRule]:
+        return [
+            rule for name in {arguments.program, "*"} for rule in self._by_program.get(name, ())
+        ]
+
+    def match(self, arguments: Arguments) -> bool:
+        return any(rule.matches(arguments) for rule in self.about(arguments))
+
+
+def _file_under(rule: ShellRule) -> Iterable[str]:
+    return ["*"] if rule.program.globs else rule.program.exact
+
+
 def parse(written: str) -> ShellRule:
     wanted, _, unwanted = " ".join(written.split()).partition(" unless ")
     if not wanted:
