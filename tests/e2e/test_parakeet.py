@@ -22,6 +22,8 @@ from yazses.text.vocabulary import Vocabulary
 
 SENTENCE = "Please move the settings into their own file."
 LONG = [*media.SENTENCES, "Everything has to work on a fresh machine.", "Tell me when it is done."]
+RUSSIAN = "Spasiba balshoie. Ia ni panimaiu, shto vi gavariti pa ruski."
+"""It is spelt for a Spanish voice, as there is no Russian one."""
 GRAMMAR = load_grammar("en", print)
 
 
@@ -83,7 +85,7 @@ def test_lone_words_and_commands_are_right(engine, speaker):
     assert list(map(words, heard)) == list(map(words, said))
 
 
-@pytest.mark.parametrize("said", ["Presenter.", "Press center.", "Conform.", "Council."])
+@pytest.mark.parametrize("said", ["Presenter.", "Pretender.", "Conform.", "Council."])
 def test_a_word_that_is_near_a_command_is_not_made_one(engine, said):
     heard = transcribe(engine, media.samples(said, "am_michael"))
     assert heard and not GRAMMAR.match(heard), heard
@@ -91,7 +93,7 @@ def test_a_word_that_is_near_a_command_is_not_made_one(engine, said):
 
 def test_the_text_stays_in_the_script_of_the_language_that_is_set(engine):
     def scripts(language):
-        text = transcribe(engine, media.samples("Spaseeba bolshoye, dah svidanya."), language)
+        text = transcribe(engine, media.samples(RUSSIAN, "ef_dora"), language)
         return {unicodedata.name(each).split()[0] for each in text if each.isalpha()}
 
     assert "CYRILLIC" in scripts("auto")

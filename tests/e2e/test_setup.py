@@ -47,7 +47,13 @@ def test_with_only_python_3_14_and_no_compiler_it_sets_up_dictates_and_goes_agai
         env["YAZSES_TTS_VOICES_PATH"] = str(speech.voices_folder())
         try:
             assert "YazSes is ready" in run("packaging/setup.sh", cwd=clone, env=env)
+            assert desk.client.status().download.model == "parakeet"
+            assert words(desk.dictate(SAID)) == words(SAID)
+            assert "uses parakeet" in run(yazses, "models", "progress", env=env).lower()
+            desk.terminal.clear()
             assert jiwer.wer(*(" ".join(words(t)) for t in (said, desk.dictate(recording)))) < 0.25
+            kept = (home / ".local/share/yazses/models").rglob("*")
+            assert sum(path.stat().st_size for path in kept) < 1e9
 
             run("packaging/setup.sh", "--voice", cwd=clone, env=env)
             with desk.sound.recording() as heard:

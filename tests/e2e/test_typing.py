@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.rig.dictating import wait_for_text
 from tests.rig.processes import wait_until
 
 MIXED = "Why? yz @{}[]\\|~^` é É ü ß ñ 日本語のテキスト 👩\u200d💻 می\u200cخواهم Ωμέγα"
@@ -25,7 +26,7 @@ def test_any_text_on_any_layout(desk, layout, caps_lock):
     if caps_lock:
         desk.screen.tap("Caps_Lock")
     desk.client.inject(MIXED)
-    assert desk.terminal.settled() == MIXED
+    wait_for_text(desk.terminal, MIXED)
     assert bool(desk.screen.display.screen().root.query_pointer().mask & 2) == caps_lock
     if caps_lock:
         desk.screen.tap("Caps_Lock")
@@ -34,7 +35,7 @@ def test_any_text_on_any_layout(desk, layout, caps_lock):
 def test_more_distinct_characters_than_there_are_spare_keys(desk):
     text = "".join(map(chr, range(0x4E00, 0x4E00 + 500)))
     desk.client.inject(text)
-    assert desk.terminal.settled() == text
+    wait_for_text(desk.terminal, text)
 
     def lent():
         rows = desk.screen.display.get_keyboard_mapping(8, 248)

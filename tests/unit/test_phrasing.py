@@ -61,11 +61,12 @@ def test_a_click_is_not_worth_decoding():
 
 
 def test_doubt_on_both_sides_is_noise_but_a_clear_voice_is_always_kept():
+    faint, clear = Phrase(0, 8, (0.7,) * 8), Phrase(0, 12, (0.99,) * 12)
     doubtful = Hypothesis("Thank you.", log_probability=-1.6, no_speech=0.6)
-    assert not is_speech([0.7] * 8, doubtful)
-    assert is_speech([0.99] * 12, doubtful)
-    assert is_speech([0.7] * 8, Hypothesis("Yes.", log_probability=-0.5, no_speech=0.1))
-    assert not is_speech([0.99] * 12, Hypothesis("..."))
+    assert not is_speech(faint, doubtful)
+    assert is_speech(clear, doubtful)
+    assert is_speech(faint, Hypothesis("Yes.", log_probability=-0.5, no_speech=0.1))
+    assert not is_speech(clear, Hypothesis("..."))
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ Prediction = list[Tensor]
 class Network:
     def __init__(self, folder: Path, threads: int) -> None:
         weights = Weights(folder)
+        folder = weights.file.parent
         self.encoder = Runnable(graphs.encoder_graph(weights), threads, folder)
         # These two run for a fraction of a millisecond, which is too short to share out.
         self._predictor = Runnable(graphs.predictor_graph(weights), 1, folder)

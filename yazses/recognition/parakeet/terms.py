@@ -81,6 +81,7 @@ def _spellings(term: str, heard: str) -> set[str]:
     """The model has no underscore, and would write `useEffect` as two words."""
     if heard == term.lower():  # It is for the model to say whether "rust" is "Rust".
         return {term}
-    parts = _PART.findall(term)
-    joined = ["".join(parts), " ".join(parts)]
+    stem, _, extension = term.rpartition(".")
+    joined = [gap.join(_PART.findall(term)) for gap in ("", " ")]
+    joined += [f"{gap.join(_PART.findall(stem))}.{extension}" for gap in ("", " ") if stem]
     return {form for each in joined for form in (each, each.lower(), each.capitalize())}

@@ -26,7 +26,7 @@ Read = Callable[[str], Tensor]
 
 class Weights:
     def __init__(self, folder: Path) -> None:
-        self.file = folder / PARAKEET.weights
+        self.file = (folder / PARAKEET.weights).resolve()  # ONNX Runtime refuses a link.
         self._tensors = safe_open(self.file, "np")
         with self.file.open("rb") as file:  # The library does not tell where a tensor lies.
             self._header = json.loads(file.read(int.from_bytes(file.read(8), "little")))

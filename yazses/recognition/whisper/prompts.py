@@ -2,7 +2,7 @@
 
 import re
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from yazses.audio.recording import Speech
 from yazses.recognition.engine import Context
@@ -19,7 +19,7 @@ def options_for(context: Context, speech: Speech) -> Options:
     previous = as_unfinished(context.previous_text)
     if context.starts_mid_sentence:
         previous = PUNCTUATED.get(context.language, "")
-    return Options(**asdict(context) | {"previous_text": previous}, voice=speech.voice)
+    return Options(**asdict(replace(context, previous_text=previous)), voice=speech.voice)
 
 
 def as_unfinished(text: str) -> str:
