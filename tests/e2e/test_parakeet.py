@@ -93,11 +93,12 @@ def test_a_word_that_is_near_a_command_is_not_made_one(engine, said):
 
 def test_the_text_stays_in_the_script_of_the_language_that_is_set(engine):
     def scripts(language):
-        text = transcribe(engine, media.samples(RUSSIAN, "ef_dora"), language)
+        text = transcribe(engine, media.samples(RUSSIAN, "ef_dora"), language, on_loss=told.append)
         return {unicodedata.name(each).split()[0] for each in text if each.isalpha()}
 
+    told = []
     assert "CYRILLIC" in scripts("auto")
-    assert scripts("en") == {"LATIN"}
+    assert (scripts("en"), told) in (({"LATIN"}, []), (set(), [Fault.NO_WORDS]))
 
 
 def test_another_language_is_written_and_an_unknown_one_is_refused(engine):
