@@ -18,8 +18,8 @@ from yazses.recognition.parakeet.graphs import CONV_REACH
 from yazses.recognition.parakeet.network import SAMPLES_PER_FRAME, Encoder, Network
 from yazses.recognition.parakeet.search import Search, Token
 
-CONTEXT = 88
-"""An exact decode starts this many frames, or 7 s, before the end of the one before."""
+CONTEXT = 100
+"""An exact decode starts this many frames, or 8 s, before the end of the one before."""
 REDONE = 11
 """A quick decode starts this many frames before that end: later sound improves earlier words."""
 MOST_UNHEARD = phrasing.frames(1.2)

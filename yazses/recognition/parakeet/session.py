@@ -1,6 +1,6 @@
 """Parakeet as an engine: when a phrase is decoded, and how.
 
-While the user speaks, an exact decode runs every second or two. When the voice stops, a quick one
+While the user speaks, an exact decode runs about once a second. When the voice stops, a quick one
 adds the rest, and it is usually done before the key is let go. `reading` explains the two.
 """
 
@@ -20,9 +20,7 @@ from yazses.recognition.parakeet.reading import Reader, Reading
 from yazses.recognition.parakeet.terms import Terms
 
 LONGEST_PHRASE_S = 26
-EXACT_EVERY = frames(0.8), frames(1.7)
-GROWTH = 0.2
-"""An exact decode is due when this share of the phrase is new, within the bounds above."""
+EXACT_EVERY = frames(0.8)
 MOST_LOAD = 0.6
 """Above this load, an exact decode waits until `STRAINED_EVERY` frames are new."""
 STRAINED_EVERY = frames(3)
@@ -63,9 +61,8 @@ class ParakeetSession:
         new = phrase.end - max(phrase.start, self._exact_to)
         if quiet >= TRAIL:
             return quiet >= THINKING and new > 0
-        length, is_strained = len(phrase.scores), progress.load >= MOST_LOAD
-        due = STRAINED_EVERY if is_strained else int(np.clip(GROWTH * length, *EXACT_EVERY))
-        return new >= due and length >= frames(BRIEF / RATE)
+        due = EXACT_EVERY if progress.load < MOST_LOAD else STRAINED_EVERY
+        return new >= due and len(phrase.scores) >= frames(BRIEF / RATE)
 
     def update(self, speech: Speech, cancel: Cancel) -> str:
         try:
