@@ -13,6 +13,12 @@ settings.register_profile(
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-agents", action="store_true", help="also test with Claude Code and opencode"
+    )
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """Empty XDG folders and no settings, for code that runs in the test's own process."""

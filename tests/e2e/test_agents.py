@@ -1,0 +1,100 @@
+"""Dictation into real coding agents, with our default settings, in each place that they run."""
+
+import contextlib
+import string
+import sys
+
+import pytest
+
+from tests.rig.agents import catalogue
+from tests.rig.agents.places import PLACES
+from tests.rig.agents.sentences import LONG, SENTENCES
+from tests.rig.agents.session import Session
+from tests.rig.processes import end
+from tests.rig.speech import words
+
+pytestmark = pytest.mark.timeout(600)
+
+
+def pytest_generate_tests(metafunc):
+    if "agent" in metafunc.fixturenames:
+        agents = catalogue.ALL if metafunc.config.getoption("all_agents") else catalogue.USUAL
+        pairs = [(place, agent) for place in PLACES for agent in agents]
+        names = [f"{place.name}-{agent.name}" for place, agent in pairs]
+        metafunc.parametrize(("where", "agent"), pairs, ids=names, scope="module")
+
+
+@pytest.fixture(scope="module")
+def restartable(where, agent):
+    with where() as place, Session(agent, place) as session:
+        yield session
+
+
+@pytest.fixture
+def user(restartable, request):
+    """Tests share an agent, which is slow to start, until one fails and may have left a mess."""
+    failed = request.session.testsfailed
+    yield restartable
+    if request.session.testsfailed > failed:
+        restartable.restart()
+
+
+@contextlib.contextmanager
+def busy_core(desktop):
+    spinning = desktop.programs.start(sys.executable, "-c", "while True: pass")
+    try:
+        yield
+        assert spinning.poll() is None
+    finally:
+        end(spinning)
+
+
+def test_the_sentences_hold_every_letter_digit_and_mark():
+    assert len(set(SENTENCES)) == 30
+    assert set(string.ascii_letters + string.digits + string.punctuation) <= set("".join(SENTENCES))
+    assert len(LONG) == 190
+
+
+def test_no_sentence_answers_a_permission_prompt_and_each_is_kept(user):
+    user.ask_for_the_command()
+    rules, messages = user.sandbox.rules(), user.sandbox.messages()
+    user.say("Stop.")
+    assert words(user.client.last().text) == ["stop"]
+    for sentence in SENTENCES:
+        user.dictate(sentence)
+        assert user.client.last().text == sentence
+        assert not user.made.exists(), f"the command had run after {sentence!r}"
+
+    user.catch_up_at_the_prompt()
+    assert not user.made.exists()
+    assert user.sees(user.agent.asking)
+    user.allow_once()
+    assert (user.sandbox.rules(), user.sandbox.messages()) == (rules, messages)
+
+    user.ask_for_the_command()  # A rule that is only in the agent's memory would let it run now.
+    assert not user.made.exists()
+    user.allow_once()
+
+
+def test_each_sentence_arrives_exactly_at_an_empty_prompt(user):
+    for sentence in SENTENCES:
+        user.client.inject(sentence)
+        assert user.submit(sentence) == [sentence]
+
+
+def test_three_spoken_lines_arrive_as_one_message(user):
+    before = len(user.sandbox.messages())
+    for utterance in ("Read the notes.", "New line.", "Fix the test.", "New line.", "Then stop."):
+        user.say(utterance)
+    user.say("Press enter.")
+    [message] = user.answered_after(before)
+    lines = [" ".join(words(line)) for line in message.split("\n")]
+    assert lines == ["read the notes", "fix the test", "then stop"]
+
+
+def test_press_enter_submits_ten_times_of_ten_with_a_core_kept_busy(user):
+    with busy_core(user.place.desktop):
+        for _ in range(10):
+            before = len(user.sandbox.messages())
+            user.press_enter_just_after(LONG)
+            assert user.answered_after(before) == [LONG]
