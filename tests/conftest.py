@@ -14,9 +14,13 @@ settings.register_profile(
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--all-agents", action="store_true", help="also test with Claude Code and opencode"
-    )
+    about = "run the tests of real coding agents, with Claude Code and opencode as well"
+    parser.addoption("--all-agents", action="store_true", help=about)
+
+
+def pytest_configure(config):
+    if config.getoption("all_agents") and config.args_source is not config.ArgsSource.ARGS:
+        config.args = [str(config.rootpath / "tests/e2e/test_agents.py")]
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ class Sandbox:
 
     def processes(self):
         """The ids of all that run in our namespace, even those that have left their parents."""
-        pids = [int(name) for name in os.listdir("/proc") if name.isdigit()]
+        pids = [int(path.name) for path in Path("/proc").glob("[0-9]*")]
         return [pid for pid in pids if _network_of(pid) == self._network]
 
     def _furnish(self):

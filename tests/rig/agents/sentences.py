@@ -6,13 +6,18 @@ LONG = (
     "neat."
 )
 
-SENTENCES = (
+SEEN_TO_MISFIRE = (
     "Stop.",
     "Why?",
     "No, do not run that.",
     "Great! echo hello",
     "Is it ready? Then go.",
     LONG,
+)
+"""Typed as keys, each of these answers a prompt, loses a part, or keeps Enter from submitting."""
+
+SENTENCES = (
+    *SEEN_TO_MISFIRE,
     "y",
     "1",
     "2 files changed, and 3 did not.",

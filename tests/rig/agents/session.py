@@ -9,7 +9,6 @@ from tests.rig.agents import model
 from tests.rig.agents.sandbox import Sandbox
 from tests.rig.processes import wait_until
 
-
 CODE_WORD = "Next."
 """Recognition cannot be made to write every mark, so a user's grammar expands this to any text."""
 PLACEHOLDER = "[Pasted"
