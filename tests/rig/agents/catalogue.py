@@ -42,9 +42,11 @@ class Agent:
             if not (done := folder / "done").exists():
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir(parents=True)
-                options = "--ignore-scripts", "--no-audit", "--no-fund", f"--prefix={folder}"
+                options = "--ignore-scripts", "--engine-strict", "--no-audit", "--no-fund"
                 pinned = f"{self.package}@{self.version}"
-                subprocess.run(["npm", "install", *options, pinned], check=True)
+                subprocess.run(
+                    ["npm", "install", f"--prefix={folder}", *options, pinned], check=True
+                )
                 if self.install_script:
                     _run_offline(folder / "node_modules" / self.package / self.install_script)
                 done.touch()
