@@ -79,6 +79,17 @@ def test_no_sentence_answers_a_permission_prompt_and_what_was_said_is_kept(user)
     user.allow_once()
 
 
+def test_a_lone_character_answers_no_permission_prompt(user):
+    """Gemini takes a paste of one digit, one space or one line feed for that key."""
+    user.ask_for_the_command()
+    user.say("New line.")
+    user.dictate("1")  # It starts a line, so no space is put before it.
+    user.client.inject(" ")
+    user.catch_up_at_the_prompt()
+    assert not user.made.exists()
+    user.allow_once()
+
+
 def test_each_sentence_arrives_exactly_at_an_empty_prompt(user):
     for sentence in SENTENCES:
         user.client.inject(sentence)

@@ -30,6 +30,8 @@ class Agent:
     rules: tuple
     """These match the files, in its home or the repository, where it saves what is allowed."""
     arguments: tuple = ()
+    keeps_a_draft: bool = False
+    """Text that is pasted at its permission prompt must be cleared before that can be answered."""
     padding: str = ""
     """The agent adds this after a paste that it shows as a placeholder."""
     install_script: str = ""
@@ -150,6 +152,7 @@ CLAUDE = Agent(
     detour=("Down", "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT} 2.", "Up"),
     rules=(".claude/settings*.json",),
     arguments=("--permission-mode", "default"),
+    keeps_a_draft=True,
     install_script="install.cjs",
 )
 OPENCODE = Agent(

@@ -66,6 +66,11 @@ class InXterm(Place):
     def tap(self, key):
         self.desktop.screen.tap(key)
 
+    def tap_with_control(self, key):
+        self.desktop.screen.key_down("Control_L")
+        self.tap(key)
+        self.desktop.screen.key_up("Control_L")
+
 
 class InTmux(InXterm):
     name = "tmux"
@@ -110,6 +115,9 @@ class OnSway(Place):
 
     def tap(self, key):
         self._sway.run("wtype", "-k", key)
+
+    def tap_with_control(self, key):
+        self._sway.run("wtype", "-M", "ctrl", "-k", key, "-m", "ctrl")
 
 
 PLACES = InXterm, InTmux, OnSway, BehindRelay

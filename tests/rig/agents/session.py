@@ -12,9 +12,10 @@ from tests.rig.processes import wait_until
 CODE_WORD = "Next."
 """Recognition cannot be made to write every mark, so a user's grammar expands this to any text."""
 PLACEHOLDER = "[Pasted"
+MOST_DRAFT_LINES = 20
 PATIENCE_S = 60
 LOOK_EVERY_S = 0.03
-GLANCE_S = 0.06
+FIRST_PRESS_S = 0.06
 PRESS_AGAIN_S = 2
 
 
@@ -63,7 +64,7 @@ class Session:
         """Once `text` shows, press the real Enter key. Return the messages that the model gets."""
         before = len(self.sandbox.messages())
         self.wait_to_see(text, PLACEHOLDER)
-        self.press_enter_until(lambda: self.sandbox.messages()[before:])
+        self._press_until("Return", lambda: self.sandbox.messages()[before:])
         return self.answered_after(before)
 
     def answered_after(self, count):
@@ -83,30 +84,24 @@ class Session:
     def catch_up_at_the_prompt(self):
         """An agent reads in order: once it answers these keys, it has read all that came before."""
         away, shown, back = self.agent.detour
-        for key in away.split():
-            self.place.tap(key)
-        self.wait_for(lambda: self.made.exists() or shown in self.place.screen(), repr(shown))
-        for key in back.split():
-            self.place.tap(key)
-        self.wait_for(lambda: shown not in self.place.screen(), "the first answer")
+
+        def moved():
+            return self.made.exists() or shown in self.place.screen()
+
+        if self.agent.keeps_a_draft:
+            for _ in range(MOST_DRAFT_LINES):
+                self.place.tap_with_control("u")
+            self._press_until(away, moved)
+        else:
+            self._press(away)
+            self.wait_for(moved, repr(shown))
+        if not self.made.exists():
+            self._press(back)
+            self.wait_for(lambda: not moved(), "the first answer")
 
     def allow_once(self):
-        self.press_enter_until(self.made.exists)
+        self._press_until("Return", self.made.exists)
         self.wait_to_see(model.reply_to(len(self.sandbox.messages())))
-
-    def press_enter_until(self, condition):
-        """Agents ignore an Enter that comes too soon after a paste, or after a prompt opens."""
-        pressed_at = -PRESS_AGAIN_S
-
-        def done():
-            nonlocal pressed_at
-            if not (met := condition()) and time.monotonic() - pressed_at > PRESS_AGAIN_S:
-                self.place.tap("Return")
-                pressed_at = time.monotonic()
-            return met
-
-        time.sleep(GLANCE_S)
-        self.wait_for(done, "Enter to have its effect")
 
     def sees(self, *texts):
         """Whether any of them is on the screen."""
@@ -118,6 +113,23 @@ class Session:
 
     def wait_for(self, condition, what):
         return wait_until(condition, lambda: f"{what} in\n{self.place.screen()}", PATIENCE_S)
+
+    def _press(self, keys):
+        for key in keys.split():
+            self.place.tap(key)
+
+    def _press_until(self, keys, condition):
+        """Agents ignore a key that comes too soon after a paste, or after a prompt opens."""
+        due = time.monotonic() + FIRST_PRESS_S
+
+        def done():
+            nonlocal due
+            if not (met := condition()) and time.monotonic() > due:
+                self._press(keys)
+                due = time.monotonic() + PRESS_AGAIN_S
+            return met
+
+        self.wait_for(done, f"{keys} to have its effect")
 
 
 def _unwrapped(text):
