@@ -8,6 +8,7 @@ from itertools import islice
 from msgspec import Struct
 
 from yazses.actions import NAMED_KEYS, Stroke
+from yazses.text.shell_rule import ShellRules
 from yazses.text.words import WORD, Words, longest, plain, with_digits
 
 MOST_REPEATS = 50
@@ -35,8 +36,26 @@ class Pattern(Struct, frozen=True):
         return " -> ".join(self.sides)
 
 
+class _Names:
+    """Offer the table that has this attribute's name as a set of names in lower case."""
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self._section = name
+
+    def __get__(self, grammar: "Grammar", _owner: type) -> frozenset[str]:
+        return frozenset(name.lower() for name in grammar.tables[self._section].values())
+
+
 class Grammar:
     """`grammar_file.read_into` fills it."""
+
+    agents = _Names()
+    shells = _Names()
+    editors = _Names()
+    launchers = _Names()
+    terminals = _Names()
+    browsers = _Names()
+    ides = _Names()
 
     def __init__(self, languages: Sequence[str]) -> None:
         self.languages = languages
@@ -45,6 +64,8 @@ class Grammar:
         """The key is the pattern's first word."""
         self.tables: defaultdict[str, dict[Words, str]] = defaultdict(dict)
         self.patterns: defaultdict[str, dict[str, re.Pattern[str]]] = defaultdict(dict)
+        """The user's regular expressions, by section. Their exceptions are in "SECTION off"."""
+        self.shell_rules: defaultdict[str, ShellRules] = defaultdict(ShellRules)
         self.likely = ""
 
     def phrases(self) -> list[Pattern]:
