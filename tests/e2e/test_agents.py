@@ -7,11 +7,12 @@ import sys
 import pytest
 
 from tests.rig.agents import catalogue
-from tests.rig.agents.places import PLACES
+from tests.rig.agents.places import PLACES, BehindRelay
 from tests.rig.agents.sentences import LONG, SEEN_TO_MISFIRE, SENTENCES
 from tests.rig.agents.session import Session
 from tests.rig.processes import end
 from tests.rig.speech import words
+from yazses.actions import Program
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -53,6 +54,14 @@ def test_the_sentences_hold_every_letter_digit_and_mark():
     assert len(set(SENTENCES)) == 30
     assert set(string.ascii_letters + string.digits + string.punctuation) <= set("".join(SENTENCES))
     assert len(LONG) == 190
+
+
+def test_the_daemon_finds_the_agent_unless_the_relay_hides_it(user):
+    found = user.client.status().program
+    if isinstance(user.place, BehindRelay):
+        assert found.kind == "unknown"
+    else:
+        assert found == Program(user.agent.name, "agent", str(user.sandbox.repository))
 
 
 def test_no_sentence_answers_a_permission_prompt_and_what_was_said_is_kept(user):
