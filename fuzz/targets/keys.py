@@ -12,14 +12,17 @@ import regex
 from yazses import actions as act
 from yazses.characters import typable
 from yazses.config.rules import load_grammar
-from yazses.dictation.strokes import bursts
+from yazses.dictation.strokes import bursts, pasted
 from yazses.text.enter_guard import is_destructive
 from yazses.text.interpreter import Interpreter, Mode, Rules, Situation
 from yazses.text.vocabulary import Vocabulary
 
 GRAMMAR = load_grammar("auto", warn=print)
 WORDS = Vocabulary(["GitHub"], {"cube control": "kubectl", "go ahead": "press enter"})
-PROFILES = act.Profile(), act.GUI, act.Profile("paste", "paste"), act.Profile("paste")
+PROFILES = (
+    *(act.Profile(), act.GUI),
+    *(act.Profile("paste", "paste"), act.Profile("real_paste", "real_paste")),
+)
 PASTE = re.compile(r"\x1b\[200~([^\x1b]*)\x1b\[201~")
 LINK = re.compile(r"(claude|codex)://[a-z./]+\?[a-z]+=[\w.~%-]+", re.ASCII)
 BIDI_CONTROLS = ("LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI")
@@ -52,9 +55,9 @@ def check(data):
 
 
 def received(text, profile):
-    """What a terminal makes of the strokes."""
-    result = ""
-    for burst in bursts(text, profile):
+    """What a terminal makes of the paste or the strokes."""
+    result = pasted(text, profile)
+    for burst in () if result else bursts(text, profile):
         assert all(not stroke.modifiers for stroke in burst)
         assert all(len(stroke.key) == 1 or stroke.key == "escape" for stroke in burst)
         keys = "".join("\x1b" if stroke.key == "escape" else stroke.key for stroke in burst)

@@ -13,6 +13,7 @@ from yazses.config.rules import load_grammar
 from yazses.text import vocabulary
 from yazses.text.grammar_file import read_into
 from yazses.text.interpreter import Interpreter, Rules, Situation
+from yazses.text.shell_rule import ShellRules
 
 warnings.simplefilter("ignore")  # Of odd regular expressions.
 SHIPPED = load_grammar("en", warn=print)
@@ -22,6 +23,10 @@ SLOTS = {"{keys}": "control tab twice", "{count}": "2", "{words}": "alpha dash b
 def shipped():
     grammar = copy.copy(SHIPPED)
     grammar.whole = dict(grammar.whole)
+    grammar.shell_rules = type(SHIPPED.shell_rules)(ShellRules)
+    for section, rules in SHIPPED.shell_rules.items():
+        filed = {program: set(each) for program, each in rules._by_program.items()}
+        grammar.shell_rules[section]._by_program = filed
     for name in ("slotted", "tables", "patterns"):
         groups = {key: dict(group) for key, group in getattr(grammar, name).items()}
         setattr(grammar, name, type(getattr(grammar, name))(dict, groups))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench import accuracy, latency
+from tests.bench import accuracy, latency, targets
 from tests.bench.bench import COLUMNS, Bench
 from tests.bench.dictating import heading
 from tests.rig.desktop import BIN, Desktop
@@ -15,11 +15,12 @@ DICTATION = {
     part.__name__: part
     for part in (
         *(latency.english, latency.minute, latency.hurried, latency.busy, latency.job),
+        *(targets.finding, targets.pasting, targets.indexing),
         *(latency.rest, accuracy.rain, accuracy.other_speakers, accuracy.languages),
         *(accuracy.words, accuracy.sounds, accuracy.vocabulary, latency.peers),
     )
 }
-OTHER_TABLES = "files", "footprint", "bridge"
+OTHER_TABLES = "files", "footprint", "bridge", "names"
 
 
 def dictation(arguments, parts):

@@ -111,13 +111,11 @@ def test_new_line_never_submits_in_a_shell(desk, tmp_path, name, application):
         assert names(tmp_path) == []
         desk.screen.tap("Return")
         wait_until((tmp_path / "two").exists, "the line to run")
-    assert names(tmp_path) == (
-        ["one", "two"] if application == "Pasting" else ["one", "touch", "two"]
-    )
+    assert names(tmp_path) == (["one", "touch", "two"] if name == "dash" else ["one", "two"])
 
 
-@pytest.mark.parametrize(("application", "gap"), [("XTerm", " "), ("Pasting", "\n\n")])
-def test_new_paragraph_never_submits_at_a_bracketed_paste_prompt(desk, tmp_path, application, gap):
+@pytest.mark.parametrize("application", ["XTerm", "Pasting"])
+def test_new_paragraph_never_submits_at_a_bracketed_paste_prompt(desk, tmp_path, application):
     log, first = tmp_path / "lines", "A first paragraph, longer than one paste: é."
     terminal = desk.screen.terminal(*PROMPT, log, application=application)
     wait_until(log.exists, "the prompt")
@@ -125,7 +123,7 @@ def test_new_paragraph_never_submits_at_a_bracketed_paste_prompt(desk, tmp_path,
     say(desk, "New paragraph.")
     desk.client.inject("The second.")
     say(desk, "Press enter.")
-    assert wait_until(log.read_text, "the line") == repr(f"{first}{gap}The second.") + "\n"
+    assert wait_until(log.read_text, "the line") == repr(f"{first}\n\nThe second.") + "\n"
     terminal.close()
 
 

@@ -3,13 +3,15 @@
 import contextlib
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.rig.desktop import Desktop
 from tests.rig.dictating import record
-from tests.rig.processes import wait_until
+from tests.rig.processes import end, wait_until
+from tests.rig.screen import Terminal
 from tests.rig.speech import words
 from tests.rig.tmux import Tmux
 from yazses.client import YazsesError
@@ -18,6 +20,9 @@ SAID = "Delete the old address."
 PROMPT = sys.executable, Path(__file__).parents[1] / "rig/prompt.py"
 VIM = "vim", "-u", "DEFAULTS", "-n", "-i", "NONE"
 BASH = "bash", "--norc"
+CHAT = """<title>ready</title><textarea autofocus onfocus="document.title = 'focused'"
+oninput="document.title = JSON.stringify(value)"
+onkeydown="if (event.key == 'Enter') value = 'sent'"></textarea>"""
 
 
 @pytest.fixture(scope="module")
@@ -197,3 +202,21 @@ def test_where_keys_are_not_seen_an_enter_by_hand_hides_no_line_and_leaves_no_sp
     record(own, "Press enter.")
     assert own.client.status().held_enter
     assert own.terminal.settled() == "This is a sentence. So is this.\rgit reset --hard"
+
+
+def test_a_browser_gets_a_line_break_and_its_form_is_not_sent(desk, tmp_path):
+    (tmp_path / "chat.html").write_text(CHAT)
+    offline = "unshare", "--map-current-user", "--net"
+    options = "--no-sandbox", "--no-first-run", "--disable-gpu", f"--user-data-dir={tmp_path}/it"
+    browser = desk.screen.start(*offline, "chromium", *options, tmp_path / "chat.html")
+    try:
+        window = desk.screen.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^ready")
+        desk.screen.focus(Terminal(browser, int(window), None))
+        title = partial(desk.screen.run, "xdotool", "getwindowname", window.strip())
+        wait_until(lambda: title().startswith("focused"), title)
+        desk.client.inject("One.")
+        desk.dictate("New line.")
+        desk.client.inject("Two.")
+        wait_until(lambda: title().startswith(r'"One.\nTwo."'), title)
+    finally:
+        end(browser)

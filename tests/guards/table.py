@@ -24,7 +24,7 @@ from tests.guards import mistakes
 from tests.guards.mistakes import always, unchanged
 from tests.guards.removals import Edit, Shadow, redefine, returns, skip, swap, wrap
 from yazses import wire
-from yazses.actions import Stroke
+from yazses.actions import Profile, Stroke
 from yazses.agents import asker, consent
 from yazses.agents.asker import Asker
 from yazses.agents.budget import Budget
@@ -37,6 +37,7 @@ from yazses.characters import typable
 from yazses.cli import files, job_client, lifecycle
 from yazses.cli.doctor import redaction, report
 from yazses.client import Connection
+from yazses.config import repository
 from yazses.config.schema import Mcp
 from yazses.daemon import server
 from yazses.daemon.main import Daemon, serve
@@ -45,7 +46,7 @@ from yazses.desktop import sound_choice, speaker
 from yazses.desktop.linux import ipc, programs
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.sound import Source
-from yazses.dictation import delivery, machine, pipeline, strokes
+from yazses.dictation import delivery, machine, pipeline, strokes, targeting
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.states import Purpose, WaitedEnough
@@ -215,5 +216,12 @@ GUARDS = [
     Guard("D2", swap(sound_choice.choose, Source.is_monitor, False),
           "test_the_speakers_never_stand_in_for_a_microphone"),
     Guard("D3", skip(yazses, os.environ), NO_NETWORK, offline=True),
+    Guard("D4", returns(targeting._fitting, Profile()),
+          "test_no_sentence_answers_a_permission_prompt_and_what_was_said_is_kept[xterm-codex]"),
+    Guard("D5", skip(targeting._examine, Fault.PASSWORD_PROMPT),
+          "test_a_password_prompt_gets_nothing_even_if_it_appears_during_the_hold"),
+    Guard("D6", swap(repository.entries, os.DirEntry.is_symlink, bool),
+          "test_only_plain_small_text_files_inside_it_are_read"),
+    Guard("D6", redefine(repository, repository.SECRET, ()), "test_secrets_do_not_become_names"),
 ]
 # fmt: on

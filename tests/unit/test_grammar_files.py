@@ -1,8 +1,10 @@
+from typing import get_args
+
 import pytest
 
 from yazses import actions as act
 from yazses.config.reader import load_settings
-from yazses.config.rules import fingerprint, profile_of
+from yazses.config.rules import fingerprint, profile_of, role_of
 from yazses.config.writer import set_setting
 
 MINE = (
@@ -120,13 +122,12 @@ def test_a_broken_link_is_named_but_hidden_files_and_backups_are_not(terminal):
     assert terminal.hear("Sign off.") == [act.Text("Ada")]
 
 
-@pytest.mark.parametrize(
-    "section", ["agents", "shells", "editors", "launchers", "terminals", "browsers", "ides"]
-)
+@pytest.mark.parametrize("section", sorted(set(get_args(act.Role)) - {"", "gui"}))
 def test_a_list_of_names_can_be_added_to_and_taken_from(terminal, section):
-    shipped = getattr(terminal.rules.grammar, section)
+    shipped = next(iter(terminal.rules.grammar.tables[section].values()))
     terminal.configure(grammar=f"[{section}]\nMy-Tool | org.b.B2 | gone\nGone -> off\nx -> y")
-    assert getattr(terminal.rules.grammar, section) == shipped | {"my-tool", "org.b.b2"}
+    roles = [role_of(it, terminal.rules.grammar) for it in (shipped, "my-tool", "org.b.b2", "gone")]
+    assert roles == [section, section, section, ""]
     [warning] = terminal.warnings
     assert "mine.txt:4: expected `name | other name`" in warning
 

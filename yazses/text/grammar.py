@@ -36,26 +36,8 @@ class Pattern(Struct, frozen=True):
         return " -> ".join(self.sides)
 
 
-class _Names:
-    """Offer the table that has this attribute's name as a set of names in lower case."""
-
-    def __set_name__(self, _owner: type, name: str) -> None:
-        self._section = name
-
-    def __get__(self, grammar: "Grammar", _owner: type) -> frozenset[str]:
-        return frozenset(name.lower() for name in grammar.tables[self._section].values())
-
-
 class Grammar:
     """`grammar_file.read_into` fills it."""
-
-    agents = _Names()
-    shells = _Names()
-    editors = _Names()
-    launchers = _Names()
-    terminals = _Names()
-    browsers = _Names()
-    ides = _Names()
 
     def __init__(self, languages: Sequence[str]) -> None:
         self.languages = languages

@@ -25,7 +25,8 @@ class Server(Struct, frozen=True):
     @classmethod
     def at(cls, socket: str, program: str = "") -> "Server":
         """With no socket, it is the default server."""
-        if not (path := program if Path(program).is_file() else programs.find("tmux")):
+        is_tmux = Path(program).name == "tmux" and Path(program).is_file()
+        if not (path := program if is_tmux else programs.find("tmux")):
             raise YazsesError(Fault.NO_TMUX_PANE, "tmux is not installed.")
         return cls((path, *(["-S", str(Path(socket).expanduser())] if socket else [])))
 
