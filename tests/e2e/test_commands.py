@@ -197,6 +197,11 @@ def test_interpret_needs_no_daemon(bare):
     ]
 
 
+def test_interpret_shows_a_line_break_for_an_agent_as_text(bare):
+    shown = bare.yazses("interpret", "--target", "agent", "new paragraph").stdout
+    assert json.loads(shown) == [{"text": "\n\n"}]
+
+
 def test_a_second_scan_replaces_the_first_and_keeps_the_users_terms(bare, tmp_path):
     for identifier in ("first_name", "second_name"):
         (tmp_path / "a.py").write_text(identifier)

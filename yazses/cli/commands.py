@@ -60,7 +60,8 @@ def interpret(arguments: Arguments) -> None:
     interpreter = Interpreter()
     for dictation in arguments.dictations:
         actions = interpreter.hear(dictation, Situation(rules, target, profile, 0, mode))
-        shown = [*filter(None, map(_shown, actions))]
+        joined = _with_line_feeds(actions) if arguments.target in KINDS else actions
+        shown = [*filter(None, map(_shown, joined))]
         print(json.dumps(shown, ensure_ascii=False))
         for each in actions:
             if isinstance(each, act.Tell):
@@ -76,6 +77,17 @@ def send_to(arguments: Arguments) -> None:
     else:
         text = text_or_stdin(arguments.text, wire.MAX_INJECTED_CHARACTERS)
     system.links.open_link(sendto.link(arguments.target, text))
+
+
+def _with_line_feeds(actions: list[act.Action]) -> list[act.Action]:
+    """Show text and the line breaks in it as one text."""
+    joined: list[act.Action] = []
+    for action in (act.Text("\n") if each == act.LineBreak() else each for each in actions):
+        if isinstance(action, act.Text) and joined and isinstance(last := joined[-1], act.Text):
+            joined[-1] = act.Text(last.text + action.text)
+        else:
+            joined.append(action)
+    return joined
 
 
 def _shown(action: act.Action) -> dict[str, str | int] | None:
