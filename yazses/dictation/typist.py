@@ -17,6 +17,7 @@ from yazses.faults import Fault, YazsesError
 RECHECK_S = 0.02
 HELD_KEY_PATIENCE_S = 30
 MOST_AT_ONCE = 64
+BACKSPACE = Stroke("backspace")
 ENTER_SETTLE_S = 0.15
 """Codex takes an Enter within 120 ms of a burst for a line break, and leaves the prompt unsent."""
 READING_PATIENCE_S = 5
@@ -39,7 +40,11 @@ class Typist:
         if isinstance(action, LineBreak) and to.profile.newline == "if_bracketed":
             await self._expect_brackets(to)
         if text := pasted(action, to.profile):
-            await self._repeat(lambda keyboard: _paste(keyboard, text, to))
+            # Gemini takes a paste of one character for that key, so a space goes with it.
+            padding = " " * (len(text) == 1 and to.target.kind in ("agent", "unknown"))
+            await self._repeat(lambda keyboard: _paste(keyboard, text + padding, to))
+            if padding:
+                await self._repeat(lambda keyboard: _send(keyboard, [BACKSPACE], Erase(1), to))
             return
         if isinstance(action, Stroke) and action.submits:
             await self.wait_until_read(to)
