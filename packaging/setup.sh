@@ -43,6 +43,10 @@ done
 echo "Fetching the first speech model (290 MB) if it is missing, and transcribing a sample:" >&2
 .venv/bin/yazses transcribe yazses/audio/sample.ogg
 [ "$project" = . ] || echo "The voice (326 MB) is fetched when first used: yazses say hello" >&2
+if [ -t 0 ] && [ -z "${ASSUME_YES:-}" ] && .venv/bin/yazses config show | grep -q 'closing_phrase = ""' &&
+    agrees 'Should a dictation that ends with "press enter" be submitted at once?' n; then
+    .venv/bin/yazses config set commands.closing_phrase "press enter"
+fi
 .venv/bin/yazses restart
 if [ -t 2 ] && .venv/bin/yazses status | grep -q ^Installing; then
     echo "Dictation works already. Ctrl+C hides this bar, and the download goes on." >&2

@@ -109,11 +109,17 @@ class Open(Struct, frozen=True):
     url: str
 
 
+class Remember(Struct, frozen=True):
+    """Add this entry to the user's vocabulary."""
+
+    entry: str
+
+
 class Tell(Struct, frozen=True):
     fault: Fault
 
 
-Action = Text | Stroke | Erase | LineBreak | Held | Open | Tell
+Action = Text | Stroke | Erase | LineBreak | Held | Open | Remember | Tell
 
 
 class Profile(Struct, frozen=True):

@@ -151,6 +151,7 @@ class Fault(Enum):
     # Commands and words
     CANNOT_ERASE = "Nothing was erased: YazSes cannot be sure that its text is before the cursor."
     NO_LINE_BREAK = "A line break might submit here, so you got a space."
+    NOT_REWRITTEN = "`text.rewrite_command` failed or was too slow, so the text is as you said it."
     ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
     NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."
     BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."

@@ -213,6 +213,8 @@ class Dictation(Struct):
     text: str
     typed: bool
     """Whether all of it reached a window."""
+    raw: str = ""
+    """The words as they were heard, before any clean-up."""
 
 
 class Answer(Struct, frozen=True):

@@ -14,7 +14,8 @@ from yazses.characters import typable
 from yazses.config.rules import load_grammar
 from yazses.dictation.strokes import bursts, pasted
 from yazses.text.enter_guard import is_destructive
-from yazses.text.interpreter import Interpreter, Mode, Rules, Situation
+from yazses.text.interpreter import Interpreter
+from yazses.text.situation import Mode, Rules, Situation
 from yazses.text.vocabulary import Vocabulary
 
 GRAMMAR = load_grammar("auto", warn=print)

@@ -12,7 +12,8 @@ from yazses import actions as act
 from yazses.config.rules import load_grammar
 from yazses.text import vocabulary
 from yazses.text.grammar_file import read_into
-from yazses.text.interpreter import Interpreter, Rules, Situation
+from yazses.text.interpreter import Interpreter
+from yazses.text.situation import Rules, Situation
 from yazses.text.shell_rule import ShellRules
 
 warnings.simplefilter("ignore")  # Of odd regular expressions.

@@ -57,7 +57,8 @@ from yazses.jobs.transcript import formats
 from yazses.models import hosts, hub, library, store
 from yazses.text import sendto
 from yazses.text.grammar import Grammar
-from yazses.text.interpreter import Interpreter, Mode
+from yazses.text.interpreter import Interpreter
+from yazses.text.situation import Mode
 
 ROOT = Path(__file__).parents[2]
 

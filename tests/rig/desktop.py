@@ -39,7 +39,8 @@ class Desktop:
         self.root = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="rig")))
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(FOREIGN)}
         self.env.update(HOME=str(self.root), LC_ALL="C.UTF-8", XDG_DATA_HOME=str(speech.DATA_HOME))
-        self.env.update(self.usual_settings)
+        # The recording terminal poses as a shell so as to get keys, but is sent sentences.
+        self.env.update(self.usual_settings, YAZSES_TEXT_SHELL_LINES="false")
         for name in ("RUNTIME_DIR", "CONFIG_HOME", "STATE_HOME"):
             (folder := self.root / name.lower()).mkdir(mode=0o700)
             self.env[f"XDG_{name}"] = str(folder)

@@ -3,7 +3,8 @@ import pytest
 from yazses import actions as act
 from yazses.config.reader import load_settings
 from yazses.config.rules import load_rules
-from yazses.text.interpreter import Interpreter, Mode, Situation
+from yazses.text.interpreter import Interpreter
+from yazses.text.situation import Mode, Situation
 
 
 class Terminal:

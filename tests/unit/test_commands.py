@@ -10,7 +10,7 @@ from tests.rig import recordings
 from yazses import actions as act
 from yazses.dictation.strokes import bursts
 from yazses.faults import Fault
-from yazses.text.interpreter import Mode
+from yazses.text.situation import Mode
 
 PROMPTS = (Path(__file__).parents[1] / "data/prompts.txt").read_text().splitlines()[1:]
 

@@ -1,6 +1,7 @@
 """Voice commands: list them, try them without a microphone, and send to a desktop agent."""
 
 import json
+from pathlib import Path
 
 from yazses import actions as act
 from yazses import system, wire
@@ -20,6 +21,7 @@ def register(verbs: Verbs) -> None:
     parser.add_argument("dictations", nargs="+", metavar="WORDS", help="one dictation each")
     parser.add_argument("--target", choices=("terminal", "gui", *KINDS), default="terminal")
     parser.add_argument("--application", metavar="CLASS", help="use this application's settings")
+    parser.add_argument("--project", type=Path, metavar="DIR", help="use this folder's names")
 
     parser = add_verb(verbs, "send-to", send_to, 'yazses send-to codex "Fix the failing test."')
     parser.add_argument("target", choices=sendto.TARGETS, type=str.lower)
@@ -44,8 +46,11 @@ def commands(arguments: Arguments) -> None:
 
 def interpret(arguments: Arguments) -> None:
     """Print what each dictation would do, as a JSON array. Types nothing, and needs no daemon."""
+    from yazses.config.indexer import index
     from yazses.config.rules import load_rules, profile_of
-    from yazses.text.interpreter import Interpreter, Mode, Situation
+    from yazses.text.interpreter import Interpreter
+    from yazses.text.names import Names
+    from yazses.text.situation import Mode, Situation
 
     chosen = settings()
     rules = load_rules(chosen, warn)
@@ -57,9 +62,13 @@ def interpret(arguments: Arguments) -> None:
     if arguments.application:
         profile = profile_of(arguments.application.lower(), chosen, rules.grammar, fitting)
     mode = Mode.EITHER if chosen.commands.enabled else Mode.TEXT_ONLY
+    if arguments.project and not arguments.project.is_dir():
+        raise YazsesError(Fault.NO_SUCH_FOLDER, f"{arguments.project}:")
+    names = Names(index(arguments.project.resolve())) if arguments.project else Names()
+    situation = Situation(rules, target, profile, 0, mode, True, chosen.stt.language, names)
     interpreter = Interpreter()
     for dictation in arguments.dictations:
-        actions = interpreter.hear(dictation, Situation(rules, target, profile, 0, mode))
+        actions = interpreter.hear(dictation, situation)
         joined = _with_line_feeds(actions) if arguments.target in KINDS else actions
         shown = [*filter(None, map(_shown, joined))]
         print(json.dumps(shown, ensure_ascii=False))
@@ -104,4 +113,6 @@ def _shown(action: act.Action) -> dict[str, str | int] | None:
             return {"held": line}
         case act.Open(url):
             return {"open": url}
+        case act.Remember(entry):
+            return {"remember": entry}
     return None

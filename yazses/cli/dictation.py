@@ -16,6 +16,7 @@ def register(verbs: Verbs) -> None:
         "n", nargs="?", type=positive, default=1, metavar="N", help="1 is the latest"
     )
     parser.add_argument("--type", action="store_true", help="type it into the focused window")
+    parser.add_argument("--raw", action="store_true", help="as it was heard, before clean-up")
 
     parser = add_verb(verbs, "inject", inject, "date | yazses inject -")
     parser.add_argument("text", metavar="TEXT", help="- reads stdin")
@@ -28,9 +29,12 @@ def record(arguments: Arguments) -> None:
 
 def last(arguments: Arguments) -> None:
     """Print, or type again, one of the latest 20 dictations."""
-    dictation = Client().last(arguments.n, type=arguments.type)
+    dictation = Client().last(arguments.n, type=arguments.type and not arguments.raw)
+    text = (arguments.raw and dictation.raw) or dictation.text
     if not arguments.type:
-        print(dictation.text)
+        print(text)
+    elif arguments.raw:
+        Client().inject(text)
 
 
 def inject(arguments: Arguments) -> None:

@@ -8,7 +8,7 @@ from anyio import to_thread
 from yazses.config.rules import fingerprint, load_rules
 from yazses.config.schema import Settings
 from yazses.faults import Fault
-from yazses.text.interpreter import Rules
+from yazses.text.situation import Rules
 
 
 class Configuration:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from yazses import system
-from yazses.config.scan import distinctive_terms
+from yazses.config.scan import Scan, distinctive_terms
 from yazses.text.names import Index
 
 MOST_NAMES = 5000
@@ -14,7 +14,8 @@ RECENT_FILES = 25
 
 
 def index(root: Path) -> Index:
-    return Index.of(distinctive_terms(root, MOST_NAMES, RECENT_FILES))
+    scan = Scan(root)
+    return Index.of(distinctive_terms(scan, MOST_NAMES, RECENT_FILES), scan.file_names(MOST_NAMES))
 
 
 if __name__ == "__main__":

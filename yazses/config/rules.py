@@ -15,7 +15,7 @@ from yazses.faults import YazsesError
 from yazses.text import vocabulary
 from yazses.text.grammar import Grammar
 from yazses.text.grammar_file import read_into
-from yazses.text.interpreter import Rules
+from yazses.text.situation import Rules
 from yazses.text.words import plain
 
 
@@ -29,6 +29,8 @@ def load_rules(settings: Settings, warn: Warn) -> Rules:
         closing_phrase=settings.commands.closing_phrase,
         spoken_punctuation=settings.text.spoken_punctuation,
         drop_fillers=settings.text.drop_fillers,
+        cleanup=settings.text.cleanup,
+        shell_lines=settings.text.shell_lines,
     )
 
 
@@ -47,7 +49,8 @@ def load_grammar(language: str, warn: Warn) -> Grammar:
             files.append(file)
     grammar = Grammar(list(dict.fromkeys([language, *(file.stem.lower() for file in files)])))
     for file in files:
-        _report(file, read_into(grammar, _read(file, warn)), warn)
+        own = stem if (stem := file.stem.lower()) in get_args(Language) and stem != "auto" else ""
+        _report(file, read_into(grammar, _read(file, warn), own), warn)
     return grammar
 
 

@@ -26,6 +26,7 @@ LONGEST_UNSPACED = 60
 _IDENTIFIER = re.compile(r"(?<![\w\\])_*([A-Za-z][A-Za-z0-9_]{2,30}[A-Za-z0-9])\b")
 _IMPORTED = re.compile(r"\n[ \t]*(?:from|import|use) ([a-z]{6,20})\b")
 _FILE_NAME = re.compile(r"[A-Za-z][\w.-]{4,31}", re.ASCII)
+_PLAIN_NAME = re.compile(r"\w[\w.-]{0,63}", re.ASCII)
 _SECRET_WORDS = "pass|pwd|secret|token|key|auth|credential"
 # Three spellings are matched three times as fast as with `re.IGNORECASE`.
 _SECRET_VALUE = re.compile(
@@ -35,15 +36,28 @@ _SECRET_VALUE = re.compile(
 _LOGIN = re.compile(r"://[^\s/]*")
 
 
-def distinctive_terms(root: Path, most: int, recent_files: int = 0) -> list[str]:
+class Scan:
+    """One look at a repository, within one budget of processor time."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.deadline = root, time.process_time() + MOST_CPU_S
+        listed = islice(entries(root), MOST_LISTED)
+        in_time = takewhile(lambda _: time.process_time() < self.deadline - MOST_CPU_S / 2, listed)
+        self.files = sorted(filter(None, in_time), key=lambda file: (-file.changed_at, file.path))
+
+    def file_names(self, most: int) -> list[str]:
+        """Return the names of the newest files and of their folders."""
+        files = (file.path for file in self.files[:most] if not file.is_ignored())
+        names = (name for path in files for name in path[len(str(self.root)) + 1 :].split("/"))
+        return [*filter(_PLAIN_NAME.fullmatch, dict.fromkeys(names))]
+
+
+def distinctive_terms(scan: Scan, most: int, recent_files: int = 0) -> list[str]:
     """Return the terms of the latest `recent_files`, and then those that most files use.
 
     The newest files are read first, so a limit leaves out only the oldest.
     """
-    deadline = time.process_time() + MOST_CPU_S
-    listed = islice(entries(root), MOST_LISTED)
-    in_time = takewhile(lambda _: time.process_time() < deadline - MOST_CPU_S / 2, listed)
-    files = sorted(filter(None, in_time), key=lambda file: (-file.changed_at, file.path))
+    root, files, deadline = scan.root, scan.files, scan.deadline
     first = [root.name] if _FILE_NAME.fullmatch(root.name) else []
     uses: Counter[str] = Counter()
     for count, (file, text) in enumerate(islice(_texts(files, deadline), MOST_READ)):

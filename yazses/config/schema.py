@@ -78,8 +78,12 @@ class SendTo(Struct, frozen=True):
 
 
 class TextSettings(Struct, frozen=True):
+    cleanup: bool = True
+    shell_lines: bool = True
     spoken_punctuation: bool = False
     drop_fillers: bool = False
+    rewrite_command: str = ""
+    rewrite_seconds: Annotated[int, Meta(ge=1, le=60)] = 5
 
 
 class VocabularySettings(Struct, frozen=True):

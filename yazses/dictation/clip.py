@@ -1,5 +1,7 @@
 """One recording from the microphone, from the press to its words."""
 
+from collections.abc import Callable
+
 import anyio
 
 from yazses.actions import Program
@@ -9,6 +11,7 @@ from yazses.config.schema import Settings
 from yazses.dictation.states import Disposition, Purpose
 from yazses.recognition.engine import Context
 from yazses.recognition.transcript import Transcript
+from yazses.text.names import Names
 
 LEVEL_DECAY = 0.8
 
@@ -22,6 +25,8 @@ class Clip(Recording):
         self.transcript = Transcript(Context(settings.stt.language))
         self.program = Program()
         """What the focused terminal runs. It is found early in the hold."""
+        self.names: Callable[[], Names] = Names
+        """This returns the names of that program's repository, as far as they are known."""
         self.disposition: Disposition | None = None
         self.released_at = 0.0
         self.all_zero = True

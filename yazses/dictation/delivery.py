@@ -4,22 +4,26 @@ import contextlib
 
 import anyio
 from anyio import to_thread
+from msgspec.structs import replace
 
 from yazses import actions as act
 from yazses import system
 from yazses.actions import LOCK_SCREEN, Action, Target
 from yazses.config.current import Configuration
 from yazses.config.schema import Settings
+from yazses.config.vocabulary_file import VocabularyFile
 from yazses.desktop.keyboard import Input
 from yazses.dictation.clip import Clip
 from yazses.dictation.destination import Destination
 from yazses.dictation.events import EnterChanged, Events
 from yazses.dictation.feedback import Feedback
+from yazses.dictation.rewriting import rewrite
 from yazses.dictation.states import Purpose
 from yazses.dictation.targeting import Targeting
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault, YazsesError
-from yazses.text.interpreter import Interpreter, Mode, Situation
+from yazses.text.interpreter import Interpreter
+from yazses.text.situation import Mode, Situation
 from yazses.wire import Dictation
 
 FOCUS_CHECK_S = 0.1
@@ -64,7 +68,9 @@ class Delivery:
         """Type as much of an unfinished dictation as is certain, and return that."""
         so_far = clip.transcript.text
         async with self._one_at_a_time:
-            situation, to = await self._situation(clip.settings, target, _mode(clip))
+            if clip.settings.text.rewrite_command:
+                return ""
+            situation, to = await self._situation_of(clip, target)
             opening, actions = self.interpreter.begin(so_far, situation)
             await self._perform(actions, clip.settings, to)
         return opening
@@ -72,11 +78,16 @@ class Delivery:
     async def finish(self, clip: Clip, dictation: Dictation, target: Target, begun: str) -> None:
         """Act on a dictation whose start, `begun`, is typed already. Record the result in it."""
         async with self._one_at_a_time:
-            situation, to = await self._situation(clip.settings, target, _mode(clip))
+            situation, to = await self._situation_of(clip, target)
             if begun:
                 actions = self.interpreter.finish(begun, dictation.text[len(begun) :], situation)
             else:
-                actions = self.interpreter.hear(dictation.text, situation)
+                rewritten = ""
+                if clip.settings.text.rewrite_command and not to.refusal:
+                    prose = self.interpreter.prose_in(dictation.text, situation)
+                    rewritten = await rewrite(prose, clip.settings.text, self._feedback.tell)
+                    situation, to = await self._situation_of(clip, target)  # That took a while.
+                actions = self.interpreter.hear(dictation.text, situation, rewritten)
             dictation.text = self.interpreter.dictated  # A command leaves no text to remember.
             await self._perform(actions, clip.settings, to)
             await self._watch(to)
@@ -101,6 +112,10 @@ class Delivery:
         if happened in (Input.SHIFT, Input.OTHER):
             self._typist.user_acted = True
             self.interpreter.screen.lose_cursor()
+
+    async def _situation_of(self, clip: Clip, target: Target) -> tuple[Situation, Destination]:
+        situation, to = await self._situation(clip.settings, target, _mode(clip))
+        return replace(situation, language=clip.transcript.context.language, names=clip.names()), to
 
     async def _situation(
         self, settings: Settings, target: Target, mode: Mode
@@ -133,6 +148,9 @@ class Delivery:
                         self._feedback.tell(Fault.ENTER_HELD)
                     case act.Open(url):
                         await to_thread.run_sync(system.links.open_link, url)
+                    case act.Remember(entry):
+                        await to_thread.run_sync(_remember, entry)
+                        self._feedback.notify("YazSes", "That correction is in your vocabulary.")
                     case _:
                         await self._typist.type(action, to, delay_s)
         except BaseException:
@@ -141,6 +159,10 @@ class Delivery:
             raise
         finally:
             self._events.publish(EnterChanged())
+
+
+def _remember(entry: str) -> None:
+    VocabularyFile().add([entry])
 
 
 def _mode(clip: Clip) -> Mode:

@@ -69,7 +69,8 @@ class Pipeline:
             self._events.publish(ClipDone(clip.seconds))
 
     async def _hear(self, clip: Clip) -> Dictation:
-        dictation = Dictation(await self._transcriber.words(clip), typed=False)
+        words = await self._transcriber.words(clip)
+        dictation = Dictation(words, typed=False, raw=words)
         if dictation.text:
             self._history.append(dictation)
         return dictation

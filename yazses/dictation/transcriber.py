@@ -1,7 +1,6 @@
 """Hold the loaded engine, and decode clips with it one at a time."""
 
 import logging
-from collections.abc import Callable
 from functools import partial
 
 import anyio
@@ -23,7 +22,6 @@ from yazses.recognition.choice import Choice, choose
 from yazses.recognition.engine import Engine
 from yazses.recognition.loading import load_engine
 from yazses.recognition.loop import PhraseLoop
-from yazses.text.names import Names
 
 log = logging.getLogger(__name__)
 
@@ -61,12 +59,12 @@ class Transcriber:
 
     async def words(self, clip: Clip) -> str:
         """Return what was said in `clip` once it has ended, waiting for the model if need be."""
-        with self._repositories.following(clip) as names:
+        with self._repositories.following(clip) as clip.names:
             async with self._one_clip:
-                await self._decode(clip, names)
+                await self._decode(clip)
         return "" if clip.discarded else clip.transcript.text
 
-    async def _decode(self, clip: Clip, names: Callable[[], Names]) -> None:
+    async def _decode(self, clip: Clip) -> None:
         while not (engine := self.engine):
             await self._events.next(EngineLoaded)
         tell, transcript = self._feedback.tell, clip.transcript
@@ -74,7 +72,7 @@ class Transcriber:
         transcript.context = replace(
             transcript.context,
             likely_text="" if clip.purpose is Purpose.ANSWER else rules.grammar.likely,
-            suggest_terms=lambda text: names().suggest(text, rules.vocabulary),
+            suggest_terms=lambda text: clip.names().suggest(text, rules.vocabulary),
         )
         await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=tell).run()
 

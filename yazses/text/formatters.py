@@ -1,10 +1,10 @@
-"""Shape heard words into identifiers, spellings and shell fragments."""
+"""Shape heard words into identifiers and spellings."""
 
 import re
 from collections.abc import Callable
 
 from yazses.text.grammar import Grammar
-from yazses.text.words import Words, longest, plain, scan
+from yazses.text.words import Words, longest, plain
 
 CASES: dict[str, Callable[[Words], str]] = {
     "snake_case": "_".join,
@@ -13,7 +13,6 @@ CASES: dict[str, Callable[[Words], str]] = {
     "pascal_case": lambda words: "".join(map(str.capitalize, words)),
     "camel_case": lambda words: "".join([*words[:1], *map(str.capitalize, words[1:])]),
 }
-_SENTENCE_MARKS = re.compile(r"(?<=[^\s./])[.,!?]+(?=\s|$)")
 
 
 def identifier(case: str, text: str) -> str:
@@ -35,39 +34,3 @@ def spelled(text: str, grammar: Grammar) -> str:
             result += character.upper() if upper else character.strip() or character
         words, upper = words[used or 1 :], character == "upper"
     return result
-
-
-def shell_fragment(text: str, grammar: Grammar) -> str:
-    programs = grammar.tables["programs"]
-    text = _SENTENCE_MARKS.sub("", text.lower()).replace("- -", "--")
-    text = re.sub(r"(?<=\w)--(?=\w)", " --", text)
-    written = [part for word in text.split() for part in _unglued(word, grammar)]
-    if first := longest(programs, written):
-        written[: first[1]] = [first[0]]
-
-    parts = list(scan(grammar.tables["symbols"], written))
-    line, after_word = "", False
-    for at, (part, is_symbol) in enumerate(parts):
-        current = line.rpartition(" ")[2]
-        following = parts[at + 1][0] if at + 1 < len(parts) else ""
-        if not is_symbol:
-            part = f" {part}" if after_word else part
-        elif part == " -" and current.startswith("--") and len(following) > 2:
-            part = "-"  # --dry-run
-        elif part == "/" and (re.fullmatch(r"-[\w-]+", current) or (current,) in programs):
-            part = " /"
-        elif part == "." and not following:
-            part = " ."
-        elif current.endswith(("/", "=")) and part.strip() in ("*", "..", "~", "$"):
-            part = part.lstrip()
-        line += part
-        ends_a_word = part == " *" and following != "."
-        after_word = ends_a_word or not (is_symbol or part.strip() in ("-", "--"))
-    return " ".join(line.split())
-
-
-def _unglued(word: str, grammar: Grammar) -> list[str]:
-    """The engine writes "rm dash rf" as `rm-rf`."""
-    program, _, flags = word.partition("-")
-    glued = (program,) in grammar.tables["programs"] and 0 < len(flags) <= 3
-    return [program, f"-{flags}"] if glued else [word]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from yazses.actions import NAMED_KEYS, Stroke
 from yazses.text.shell_rule import ShellRules
@@ -14,6 +15,11 @@ from yazses.text.words import WORD, Words, longest, plain, with_digits
 MOST_REPEATS = 50
 LONGEST_COMMAND = 24
 """A dictation of more words than this is prose, unless it starts with a word like "literal"."""
+CHAINED = (
+    *("press", "press_keys", "literal_text", "do"),
+    *("new_line", "new_paragraph", "scratch", "delete_words", "again"),
+)
+"""Several of these may share a hold. "Confirm" may not, or the guard on Enter would ask nothing."""
 _AFTER_PATTERN = re.compile(r"[,:;.!]*\s+")
 
 
@@ -22,6 +28,8 @@ class Command(Struct, frozen=True):
     text: str = ""
     strokes: tuple[Stroke, ...] = ()
     count: int = 1
+    steps: tuple["Command", ...] = ()
+    """The verb `do` carries these out in turn."""
 
 
 class Pattern(Struct, frozen=True):
@@ -49,6 +57,14 @@ class Grammar:
         """The user's regular expressions, by section. Their exceptions are in "SECTION off"."""
         self.shell_rules: defaultdict[str, ShellRules] = defaultdict(ShellRules)
         self.likely = ""
+        self.by_language: defaultdict[str, list[tuple[str, Words, str | None]]] = defaultdict(list)
+        """Each entry has the language of its file, if any. With None it removes an earlier one."""
+
+    def spoken_in(self, language: str, section: str) -> dict[Words, str]:
+        """English commands work in any language. Its fillers do not: "um" is a word elsewhere."""
+        entries = self.by_language[section]
+        table = {said: it for own, said, it in entries if own in ("", language) or language == "auto"}
+        return {said: value for said, value in table.items() if value is not None}
 
     def phrases(self) -> list[Pattern]:
         slotted = [pattern for group in self.slotted.values() for pattern in group.values()]
@@ -70,22 +86,38 @@ class Grammar:
                 return command
         return None
 
+    def match_several(self, dictation: str) -> Command | None:
+        """Match commands that follow each other, as in "press down twice and press enter"."""
+        words = with_digits(said, self.languages) if len(said := plain(dictation)) <= LONGEST_COMMAND else ()
+        steps: list[Command] = []
+        while words:
+            while steps and words[:1] in self.tables["links"] and len(words) > 1:
+                words = words[1:]
+            matches = ((end, self.match(" ".join(words[:end]))) for end in range(len(words), 0, -1))
+            end, step = next((it for it in matches if it[1] and it[1].verb in CHAINED), (0, None))
+            if not step:
+                return None
+            steps.append(step)
+            words = words[end:]
+        return Command("do", steps=tuple(steps)) if len(steps) > 1 else None
+
     def may_lead(self, start: str) -> bool:
         """Whether a long dictation with this start could turn out to be a command."""
         return any(first in self.slotted for first in plain(start)[:1])
 
     def _fill(self, pattern: Pattern, words: Words, dictation: str) -> Command | None:
-        verb, end = pattern.meaning.verb, len(words) - len(pattern.after)
+        meaning, end = pattern.meaning, len(words) - len(pattern.after)
         inside = words[len(pattern.before) : end]
         if words[end:] != pattern.after:
             return None
         if pattern.slot == "keys":
-            return Command(verb, strokes=strokes) if (strokes := self._strokes(inside)) else None
+            return replace(meaning, strokes=strokes) if (strokes := self._strokes(inside)) else None
         if pattern.slot == "count":
-            return Command(verb, count=count) if (count := _count(inside)) else None
+            return replace(meaning, count=count) if (count := _count(inside)) else None
         *_, last = islice(WORD.finditer(dictation), len(pattern.before))
         gap = _AFTER_PATTERN.match(dictation, last.end())
-        return Command(verb, dictation[gap.end() :]) if gap and gap.end() < len(dictation) else None
+        rest = dictation[gap.end() :] if gap else ""
+        return replace(meaning, text=rest) if rest else None
 
     def _strokes(self, words: Words) -> tuple[Stroke, ...]:
         """Parse modifiers and a key, with a count after them or, as in German, before them."""

@@ -10,11 +10,12 @@ from yazses.characters import typable
 from yazses.text import shell_rule
 from yazses.text.grammar import MOST_REPEATS, Command, Grammar, Pattern
 from yazses.text.sendto import TARGETS
-from yazses.text.words import plain
+from yazses.text.words import Words, plain
 
 VERBS = {
     **dict.fromkeys(("new_line", "new_paragraph", "scratch", "again", "confirm", "cancel"), ("",)),
-    **dict.fromkeys(("literal", "spell", "shell"), ("words",)),
+    "remember": ("",),
+    **dict.fromkeys(("literal", "spell", "shell", "correct"), ("words",)),
     **{f"{style}_case": ("words",) for style in ("snake", "camel", "pascal", "kebab", "constant")},
     "press": ("keys",),
     "delete_words": ("", "count"),
@@ -22,17 +23,23 @@ VERBS = {
 """This maps each verb to the slots that its pattern may have."""
 
 APPLICATIONS = tuple(role for role in get_args(Role) if role not in ("gui", ""))
-LISTS = ("programs", "fillers", "gui", "downloaders", "prose", *APPLICATIONS)
+CODE = ("terms", "extensions", "domains", "flags", "folders", "slash_commands", "commit_types")
+LISTS = (
+    *("programs", "fillers", "labels", "links", "instead", "plain", *CODE),
+    *("gui", "downloaders", "prose", *APPLICATIONS),
+)
 """In these tables a line may be bare names, with no `->`."""
 
 TABLES: dict[str, Collection[str] | None] = {
     "modifiers": MODIFIERS,
     "keys": NAMED_KEYS,
     "repeats": ("count", *map(str, range(1, MOST_REPEATS + 1))),
-    **dict.fromkeys(("letters", "symbols", "punctuation", *LISTS)),
+    "corrections": ("clear", "naming", "weak", "hedge", "link"),
+    **dict.fromkeys(("letters", "symbols", "punctuation", "kinds", "units", "subcommands", *LISTS)),
 }
 """This maps each table to the values that it allows, or to None if it allows any text."""
 
+BY_LANGUAGE = ("fillers", "corrections", "kinds", "units", "labels")
 PATTERNS = ("wrappers", "destructive")
 SHELL_RULES = ("hold", "send", "runs")
 SECTIONS = ("phrases", "likely", *TABLES, *PATTERNS, *SHELL_RULES)
@@ -40,11 +47,12 @@ OFF = "off"
 _COMMENT = re.compile(r" #(?![^[ ]*\]).*")
 """The `#` in a regular expression's `[ #]` starts no comment."""
 _SLOTTED = re.compile(r"([^{}]*)(?:\{(\w+)\}([^{}]*))?")
+_STEP = re.compile(r'"((?:[^"\\]|\\.)*)"(?!\S)|(\S+)')
 _once_a_line = lru_cache(maxsize=1)
 """A line's wordings share one right side, as a copy for each could fill the memory."""
 
 
-def read_into(grammar: Grammar, text: str) -> list[tuple[int, str]]:
+def read_into(grammar: Grammar, text: str, language: str = "") -> list[tuple[int, str]]:
     """Add each good line, replacing earlier entries. Return the bad lines' numbers and faults."""
     problems = []
     section = "phrases"
@@ -54,13 +62,13 @@ def read_into(grammar: Grammar, text: str) -> list[tuple[int, str]]:
                 section = heading[1].lower()
                 _one_of(section, SECTIONS, "section")
             elif line and not line.startswith("#") and section in SECTIONS:
-                _read_line(grammar, section, line)
+                _read_line(grammar, section, line, language)
         except ValueError as problem:
             problems.append((number, str(problem)))
     return problems
 
 
-def _read_line(grammar: Grammar, section: str, line: str) -> None:
+def _read_line(grammar: Grammar, section: str, line: str, language: str) -> None:
     left, arrow, right = (part.strip() for part in line.partition("->"))
     if section == "likely":
         grammar.likely = f"{grammar.likely} {typable(line)}".strip()
@@ -79,7 +87,7 @@ def _read_line(grammar: Grammar, section: str, line: str) -> None:
             if section == "phrases":
                 _add_command(grammar, said, right)
             else:
-                _add_entry(grammar, section, said, right or said)
+                _add_entry(grammar, section, plain(said), right or said, language)
 
 
 def _rule_and_off(line: str) -> tuple[str, bool]:
@@ -120,14 +128,17 @@ def _pattern(written: str) -> re.Pattern[str]:
         raise ValueError(f"not a regular expression: {error}") from error
 
 
-def _add_entry(grammar: Grammar, section: str, said: str, value: str) -> None:
-    table, key = grammar.tables[section], plain(said)
-    if _is_off(value):
-        table.pop(key, None)
-    elif allowed := TABLES[section]:
-        table[key] = _one_of(value.lower(), allowed, "value")
+def _add_entry(grammar: Grammar, section: str, said: Words, written: str, language: str) -> None:
+    value = None
+    if not _is_off(written):
+        allowed = TABLES[section]
+        value = _one_of(written.lower(), allowed, "value") if allowed else _unquoted(written)
+    if section in BY_LANGUAGE:
+        grammar.by_language[section].append((language, said, value))
+    elif value is None:
+        grammar.tables[section].pop(said, None)
     else:
-        table[key] = _unquoted(value)
+        grammar.tables[section][said] = value
 
 
 def _add_command(grammar: Grammar, said: str, right: str) -> None:
@@ -143,7 +154,11 @@ def _add_command(grammar: Grammar, said: str, right: str) -> None:
             raise ValueError("there is no such phrase to turn off; `yazses commands` lists them")
         return
     meaning = _meaning(right)
-    if slot not in (slots := VERBS.get(meaning.verb, ("",))):
+    if meaning.verb == "do":
+        used = {name for step in meaning.steps for name in re.findall(r"{(words|count)}", step.text)}
+        if used != {slot} - {""}:
+            raise ValueError("both sides must have the same slot, {words} or {count}, or none")
+    elif slot not in (slots := VERBS.get(meaning.verb, ("",))):
         raise ValueError(f"{meaning.verb} takes {f'{{{slots[-1]}}}' if slots[-1] else 'no slot'}")
     pattern = Pattern((said, right), meaning, before, slot, after)
     if slot:
@@ -161,14 +176,25 @@ def _meaning(written: str) -> Command:
         case "text", _ if value:
             return Command("literal_text", _unquoted(value))
         case "keys", _ if value:
-            return Command("press_keys", strokes=tuple(map(_stroke, value.lower().split())))
+            return Command("press_keys", strokes=tuple(map(_stroke, value.split())))
+        case "do", _ if value:
+            return Command("do", steps=tuple(map(_step, _STEP.finditer(value))))
         case "send", _:
             return Command("send", _one_of(value.lower(), TARGETS, "target"))
-    raise ValueError(f"expected `text: …`, `keys: …`, `off`, or one of {', '.join(VERBS)}")
+    raise ValueError(f"expected `text: …`, `keys: …`, `do: …`, `off`, or one of {', '.join(VERBS)}")
+
+
+def _step(found: re.Match[str]) -> Command:
+    if found[2] is None:
+        return Command("literal_text", typable(re.sub(r'\\(["\\])', r"\1", found[1])))
+    if (verb := found[2].lower()) in ("new_line", "new_paragraph"):
+        return Command(verb)
+    return Command("press_keys", strokes=(_stroke(found[2]),))
 
 
 def _stroke(written: str) -> Stroke:
-    *names, key = written.split("+")
+    """A lone letter keeps its case. People write Ctrl+S with a capital, and mean no Shift."""
+    *names, key = (written if len(written) == 1 else written.lower()).split("+")
     modifiers = (_one_of(name.replace("ctrl", "control"), MODIFIERS, "modifier") for name in names)
     is_character = len(key) == 1 and key.isprintable()
     return Stroke(key if is_character else _one_of(key, NAMED_KEYS, "key"), tuple(modifiers))

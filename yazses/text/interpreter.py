@@ -1,65 +1,23 @@
 """Turn each dictation into actions. Only a matched command, or a setting, ever makes a key."""
 
-import math
-import re
 from collections.abc import Sequence
-from enum import Enum, auto
 from functools import partial
 
 from msgspec import Struct
 
-from yazses.actions import Action, Held, LineBreak, Open, Profile, Stroke, Target, Tell, Text
+from yazses.actions import Action, Held, LineBreak, Open, Remember, Stroke, Target, Tell, Text
 from yazses.characters import separator, typable
 from yazses.faults import Fault, YazsesError
-from yazses.text import cleanup, formatters, sendto
+from yazses.text import fixing, meaning, sendto
 from yazses.text.enter_guard import is_destructive
-from yazses.text.grammar import Command, Grammar
+from yazses.text.grammar import Command
 from yazses.text.screen import Screen
-from yazses.text.vocabulary import Vocabulary
-from yazses.text.words import WORD, plain
+from yazses.text.situation import Mode, Situation
 
 HELD_FOR_S = 15
-FOLDED_OVER = {"": 500, "opencode": 150}
 ENTER = Stroke("enter")
-_OPENING = re.compile(r".{80,}[.!?](?= .{40})")
-"""An opening is longer than any command, and ends at a sentence so as to split no replacement."""
-_ANY_OPENING = re.compile(r".{80,}(?:[.!?]|[a-z,](?= [a-z]))(?= .{40})")
-"""With no replacements, an opening may end in mid-sentence. Neither reaches a closing phrase."""
-
-
-class Mode(Enum):
-    EITHER = auto()
-    TEXT_ONLY = auto()
-    COMMAND_ONLY = auto()
-
-
-class Rules(Struct, frozen=True):
-    """The settings and files that decide what words mean."""
-
-    grammar: Grammar
-    vocabulary: Vocabulary
-    guard_enter: bool = True
-    send_to: bool = False
-    closing_phrase: str = ""
-    spoken_punctuation: bool = False
-    drop_fillers: bool = False
-
-
-class Situation(Struct, frozen=True):
-    rules: Rules
-    target: Target
-    profile: Profile
-    now: float
-    mode: Mode = Mode.EITHER
-    can_see: bool = True
-    """Whether the desktop tells us of the focus and of the user's keys."""
-
-    @property
-    def longest_erasable(self) -> float:
-        """An agent folds a long paste into a label, which one Backspace removes whole."""
-        if self.profile.delivery != "real_paste" or self.target.kind in ("shell", "editor"):
-            return math.inf
-        return FOLDED_OVER.get(self.target.program.name, FOLDED_OVER[""])
+SHORTEST_OPENING = 80
+"""An opening is longer than any command."""
 
 
 class Waiting(Struct, frozen=True):
@@ -78,43 +36,64 @@ class Interpreter:
         """The latest dictation, for "type that again" and "send to"."""
         self.dictated = ""
         """The text that the latest dictation gave; empty if it was some other command."""
+        self._opening = ""
+        """What `begin` has typed."""
+        self._correction = ""
+        """The latest correction, as an entry for the vocabulary."""
 
-    def hear(self, dictation: str, at: Situation) -> list[Action]:
+    def hear(self, dictation: str, at: Situation, rewritten: str = "") -> list[Action]:
+        """`rewritten` takes the place of the dictation's prose. It is never more than text."""
         dictation, self.dictated = typable(dictation).strip(), ""
         if not dictation:
             return []
         self.drop_stale_enter(at.target, at.now)
         waiting, self.waiting = self.waiting, None
         self.screen.enter(at.target, sees_keys=at.can_see)
-        command = None if at.mode is Mode.TEXT_ONLY else at.rules.grammar.match(dictation)
+        said, submits = meaning.without_closing_phrase(dictation, at)
         try:
+            command = meaning.command_in(said, at)
             if command and (actions := self._obey(command, waiting, at)) is not None:
-                return actions
+                return actions + self._press([ENTER] if submits and not self.waiting else [], at)
         except YazsesError as refusal:
             return [Tell(refusal.fault)]
         if at.mode is Mode.COMMAND_ONLY:
             self.latest = self.dictated = dictation
             return [Tell(Fault.NOT_A_COMMAND)]
-        return self._prose(dictation, at)
+        return self._dictate(rewritten or meaning.text_of(said, at, self.screen.text), at, submits=submits)
+
+    def prose_in(self, dictation: str, at: Situation) -> str:
+        """Return what would be typed for a dictation, if it is neither a command nor a shell line."""
+        said, _ = meaning.without_closing_phrase(typable(dictation).strip(), at)
+        command = meaning.command_in(said, at)
+        if command and command.verb == "correct" and not self._find_correction(command, at):
+            command = None
+        is_other = command or meaning.is_shell_line(said, at, self.screen.text)
+        return "" if is_other or at.mode is Mode.COMMAND_ONLY else at.writer.prose(said)
 
     def begin(self, so_far: str, at: Situation) -> tuple[str, list[Action]]:
         """Return the start of a dictation that no ending can change, and the actions to type it."""
-        rules = at.rules
-        opening = (_OPENING if rules.vocabulary.replacements else _ANY_OPENING).match(so_far)
-        reshaped = rules.spoken_punctuation or rules.drop_fillers
-        may_be_command = at.mode is not Mode.TEXT_ONLY and rules.grammar.may_lead(so_far)
+        may_be_command = at.mode is not Mode.TEXT_ONLY and meaning.may_lead(so_far, at)
         goes_whole = at.profile.delivery == "real_paste" or at.mode is Mode.COMMAND_ONLY
-        if not opening or reshaped or may_be_command or goes_whole:
+        if may_be_command or goes_whole or meaning.is_shell_line(so_far, at, self.screen.text):
             return "", []
-        return opening[0], self.inject(rules.vocabulary.corrected(opening[0]), at)
+        count, self._opening = at.writer.settled(so_far)
+        opening = " ".join(so_far.split()[:count])
+        if len(opening) < SHORTEST_OPENING or not so_far.startswith(opening):
+            return "", []
+        self.waiting = None
+        self.screen.enter(at.target, sees_keys=at.can_see)
+        return opening, self._lines(self._opening, at)
 
     def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
         """Type the `rest` of what `begin` started. Both parts count as one dictation."""
         self.screen.enter(at.target, sees_keys=at.can_see)
-        typed = at.rules.vocabulary.corrected(opening)
-        actions = self._prose(rest.strip(), at, after=typed)
+        said, submits = meaning.without_closing_phrase(opening + rest, at)
+        typed, whole = self._opening, at.writer.prose(said)
+        if not whole.startswith(typed):  # A rule has reached further back than it said.
+            whole = f"{typed} {at.writer.prose(said[len(opening) :].strip())}"
+        actions = self._dictate(whole[len(typed) :], at, submits=submits)
         self.screen.join_to(typed)
-        self.latest = self.dictated = f"{typed} {self.dictated}"
+        self.latest = self.dictated = whole
         return actions
 
     def inject(self, text: str, at: Situation) -> list[Action]:
@@ -150,33 +129,71 @@ class Interpreter:
             case "delete_words":
                 return self.screen.delete_words(command.count, at.longest_erasable)
             case "again":
-                return self._text(self.latest) or [Tell(Fault.NO_SUCH_DICTATION)]
+                return self._lines(self.latest, at) or [Tell(Fault.NO_SUCH_DICTATION)]
+            case "do":
+                return self._do(command, at)
+            case "correct":
+                return self._correct(command, at)
+            case "remember" if self._correction:
+                return [Remember(self._correction)]
             case "send" if at.rules.send_to:
                 return [Open(sendto.link(command.text, self.latest))]
-        if not (text := _formatted(command, at.rules)):
+        if not (text := meaning.formatted(command, at)):
             return None
         self.latest = self.dictated = text
         return self._text(text, own_word=command.verb == "shell")
 
-    def _prose(self, text: str, at: Situation, after: str = "") -> list[Action]:
-        rules, submit = at.rules, at.profile.auto_submit
-        if at.mode is Mode.EITHER and (rest := _before(rules.closing_phrase, text)) is not None:
-            text, submit = rest, True
-        if rules.drop_fillers and text:
-            text = cleanup.without_fillers(text, rules.grammar)
-            if not text:  # An "um" submits nothing.
-                return []
-        if rules.spoken_punctuation:
-            text = cleanup.punctuated(text, rules.grammar)
-        self.dictated = rules.vocabulary.corrected(text)
-        self.latest = self.dictated or self.latest
-        return self._text(self.dictated, after=after) + self._press([ENTER] if submit else [], at)
+    def _do(self, command: Command, at: Situation) -> list[Action]:
+        """A step that is refused or held ends it, as the next would act on the wrong thing."""
+        actions: list[Action] = []
+        follows_text = False
+        for step in command.steps:
+            try:
+                if step.verb == "literal_text":
+                    self.latest = self.dictated = meaning.filled(step.text, command, at)
+                    actions += self._text(self.dictated, is_joined=follows_text)
+                else:
+                    actions += self._obey(step, None, at) or []
+            except YazsesError as refusal:
+                return [*actions, Tell(refusal.fault)]
+            follows_text = step.verb == "literal_text"
+            if self.waiting:
+                break
+        return actions
 
-    def _text(self, text: str, *, own_word: bool = False, after: str = "") -> list[Action]:
-        """`after` is the text that this continues, in case we have lost track of the cursor."""
+    def _find_correction(self, command: Command, at: Situation) -> fixing.Correction | None:
+        return fixing.correction(command.text, self.screen.latest or self.latest, at.writer)
+
+    def _correct(self, command: Command, at: Situation) -> list[Action] | None:
+        if not (found := self._find_correction(command, at)):
+            return None
+        self._correction = found.entry
+        if not at.can_see or not self.screen.latest:
+            self.latest = found.text.strip()
+            raise YazsesError(Fault.CANNOT_ERASE)
+        before = self.screen.latest.strip()
+        actions = self.screen.amend(found.text, at.longest_erasable)
+        self.latest = self.dictated = self.latest.removesuffix(before) + found.text.strip()
+        return actions
+
+    def _dictate(self, text: str, at: Situation, *, submits: bool) -> list[Action]:
+        """An "um" gives no text, and so submits nothing by itself."""
+        self.dictated = text
+        self.latest = text or self.latest
+        submits = submits or (at.profile.auto_submit and bool(text))
+        return self._lines(text, at) + self._press([ENTER] if submits else [], at)
+
+    def _lines(self, text: str, at: Situation) -> list[Action]:
+        first, *others = text.split("\n")
+        actions = self._text(first, own_word=at.target.kind == "shell" and first[:1] == ".")
+        for line in others:
+            actions += self._break(1, at) + self._text(line)
+        return [it for n, it in enumerate(actions) if not isinstance(it, Tell) or it not in actions[:n]]
+
+    def _text(self, text: str, *, own_word: bool = False, is_joined: bool = False) -> list[Action]:
         if not (text := typable(text)):
             return []
-        text = separator(self.screen.text or after, "x" if own_word else text) + text
+        text = separator("" if is_joined else self.screen.text, "x" if own_word else text) + text
         self.screen.add(text)
         return [Text(text)]
 
@@ -209,25 +226,3 @@ class Interpreter:
         lines = self.screen.possible_lines() if at.rules.guard_enter else []
         judge = partial(is_destructive, grammar=at.rules.grammar, kind=at.target.kind)
         return next(filter(judge, lines), "").strip()
-
-
-def _formatted(command: Command, rules: Rules) -> str:
-    match command.verb:
-        case "literal" | "literal_text":
-            return command.text
-        case "spell":
-            return formatters.spelled(command.text, rules.grammar)
-        case "shell":
-            return rules.vocabulary.replaced(formatters.shell_fragment(command.text, rules.grammar))
-        case verb if verb in formatters.CASES:
-            return formatters.identifier(verb, command.text)
-    return ""
-
-
-def _before(closing_phrase: str, text: str) -> str | None:
-    """The text before the closing phrase, if it ends with that."""
-    closing = plain(closing_phrase)
-    if not closing or plain(text)[-len(closing) :] != closing:
-        return None
-    starts = [word.start() for word in WORD.finditer(text)][-len(closing) :]
-    return text[: starts[0]].rstrip(" ,;:-") if starts else None

@@ -57,21 +57,39 @@ class Index(Struct, frozen=True):
     sounds: Sequence[str] = ()
     stems: frozenset[str] = frozenset()
     """Those of every name's parts."""
+    identifiers: dict[str, list[str]] = {}
+    files: dict[str, str] = {}
+    """These have folders too. The keys of both are a name's letters and digits, in lower case."""
 
     @classmethod
-    def of(cls, names: Sequence[str]) -> "Index":
+    def of(cls, names: Sequence[str], files: Sequence[str] = ()) -> "Index":
         parts = [_parts(name) for name in names]
         sounds = ["".join(map(sound_of, each)) for each in parts]
-        return cls(names, sounds, frozenset(_stem(part) for each in parts for part in each))
+        stems = frozenset(_stem(part) for each in parts for part in each)
+        identifiers: dict[str, list[str]] = {}
+        for name, each in zip(names, parts, strict=True):
+            if len(each) > 1 and name.isidentifier():
+                identifiers.setdefault("".join(each), []).append(name)
+        spelled = {"".join(WORD.findall(name.lower())): name for name in reversed(files)}
+        return cls(names, sounds, stems, identifiers, spelled)
 
 
 class Names:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index = Index()) -> None:
         self._names, self._sounds, self._stems = index.names, index.sounds, index.stems
+        self.identifiers, self._files = index.identifiers, index.files
         self._like = lru_cache(2000)(self._find_like)  # Each draft repeats most runs of the last.
 
     def __len__(self) -> int:
         return len(self._names)
+
+    def identifier(self, letters: str, kind: str = "") -> str:
+        """Of `TokenStream` and `token_stream`, the first is the class."""
+        spellings = self.identifiers.get(letters, [""])
+        return min(spellings, key=lambda it: bool(kind) and it[:1].isupper() != (kind in _CAPITALISED))
+
+    def file(self, letters: str) -> str:
+        return self._files.get(letters, "")
 
     def suggest(self, text: str, own: Vocabulary) -> list[Suggestion]:
         """The user's `own` terms, and then names for the words that those make no claim on."""

@@ -73,6 +73,18 @@ class Screen:
             raise YazsesError(Fault.CANNOT_ERASE)
         return self._shorten(len(self.text) - len(self._pieces[-1]), longest_erasable)
 
+    @property
+    def latest(self) -> str:
+        return "".join(self._pieces[-1:])
+
+    def amend(self, new: str, longest_erasable: float) -> list[Action]:
+        """Make `new` of the latest piece, by erasing back to the first difference."""
+        old, start = self.latest, len(self.text) - len(self.latest)
+        same = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new)))
+        erased = self._shorten(start + same, longest_erasable)
+        self._pieces[len(self._pieces) - bool(same) :] = [new]
+        return [*erased, *map(Text, filter(None, [new[same:]]))]
+
     def delete_words(self, count: int, longest_erasable: float) -> list[Action]:
         starts = [word.start() for word in regex.finditer(r"(?<!\s)\s*\S+", self.text)]
         if count > len(starts):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from text_to_num import alpha2digit
@@ -34,16 +34,3 @@ def longest(table: Mapping[Words, T], words: Sequence[str]) -> tuple[T, int] | N
         if (start := tuple(words[:length])) in table:
             return table[start], length
     return None
-
-
-def scan(table: Mapping[Words, str], written: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Yield each word, or the table's entry in place of some words, and whether it is an entry."""
-    words = [each.lower().rstrip(".,!?:;") for each in written]
-    at = 0
-    while at < len(written):
-        if entry := longest(table, words[at : at + LONGEST_ENTRY]):
-            yield entry[0], True
-            at += entry[1]
-        else:
-            yield written[at], False
-            at += 1

@@ -1,0 +1,1 @@
+"""Turn heard words into what a careful typist would write. `stages.py` has the order."""

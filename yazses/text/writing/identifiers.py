@@ -1,0 +1,161 @@
+"""Write names as they are spelled: in a case that was asked for, in the repository, or by custom."""
+
+import re
+
+from yazses.text.formatters import identifier
+from yazses.text.names import Names
+from yazses.text.vocabulary import consonants
+from yazses.text.words import longest
+from yazses.text.writing import english
+from yazses.text.writing.english import SMALL_WORDS, VERBS, words
+from yazses.text.writing.tables import Tables
+from yazses.text.writing.tokens import Edit, Tokens
+
+LONGEST_NAME = 6
+SHORTEST_GUESS = 5
+_KINDS = words(
+    "function method class variable constant module hook helper prop property attribute parameter "
+    "param argument struct interface enum trait component fixture decorator macro callback handler "
+    "column middleware mixin"
+)
+_WEAK_KINDS = words("field flag type table test call setting option model service package")
+"""These follow everyday phrases too, as in "the first name field"."""
+_NAMING = words("call calls calling called named rename renamed invoke invokes import export mock")
+_BEFORE_A_CASE = _KINDS | _WEAK_KINDS | _NAMING | words("to into as in it add define be from with")
+_ABOUT_CASES = words(
+    "names name's naming keys identifiers variables fields columns convention conventions style "
+    "format strings filenames"
+)
+_PREDICATES = english.AUXILIARIES | words(
+    "returns return throws raises fails takes calls crashes needs gets uses works runs accepts "
+    "expects ignores never always still keeps"
+)
+_AMOUNTS = words("max min num default")
+
+
+def in_a_case(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    """"Rename it to snake case max count and…" has a name. "Use snake case for names" has none."""
+    if not (found := longest(tables.cases, tokens.keys(at, at + 2))):
+        return None
+    start, previous = at + found[1], tokens.key_before(at)
+    if tokens[start - 1].ends_sentence or previous in english.AUXILIARIES - {"be"}:
+        return None
+    stop = start
+    is_led = previous in _BEFORE_A_CASE
+    while stop - start < LONGEST_NAME and _is_part(tables, tokens, stop, stop == start and is_led):
+        stop += 1
+        if tokens[stop - 1].after:
+            break
+    said = " ".join(token.text for token in tokens[start:stop])
+    parts = identifier("snake_case", said).split("_")
+    if len(parts) < 2 or parts[-1] in _ABOUT_CASES or re.search("(er|ly)$", parts[0]) and not is_led:
+        return None
+    return tokens.merged(at, stop, identifier(found[0], said))
+
+
+def _is_part(tables: Tables, tokens: Tokens, at: int, may_ask: bool) -> bool:
+    key, following = tokens.get(at).key, tokens.key_after(at)
+    if key not in SMALL_WORDS:
+        return bool(key) and not longest(tables.cases, tokens.keys(at, at + 2))
+    if key in ("at", "in", "out", "up") and tokens.key_before(at) != "case":  # `created_at`
+        return not following or following in english.CONJUNCTIONS | {"to"}
+    is_inner = key == "by" or (may_ask and key in ("is", "has", "on", "can", "should"))
+    return is_inner and bool(following) and following not in SMALL_WORDS
+
+
+def named(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
+    """The longest run of words that spells a name of the repository, or a well-known one."""
+    if tokens[at].is_code:
+        return None
+    for stop, together in reversed([*tokens.runs(at, LONGEST_NAME)]):
+        if together in names.identifiers:
+            following = tokens.key_after(stop - 1)
+            kind = following if following in _KINDS else tokens.key_before(at)
+            spelling = names.identifier(together, kind if kind in _KINDS else "")
+            is_run_together = stop == at + 1 and re.search("[a-z][A-Z]", tokens[at].text)
+            if is_run_together or _is_used_as_a_name(tables, tokens, at, stop):
+                is_kept = tokens[at].text in names.identifiers[together] and stop == at + 1
+                return tokens.merged(at, stop, tokens[at].text if is_kept else spelling)
+        if (term := tables.terms.get(together)) and (edit := _term(tables, tokens, at, stop, term)):
+            return edit
+    return _misspelt_term(tables, tokens, at)
+
+
+def _is_used_as_a_name(tables: Tables, tokens: Tokens, start: int, stop: int) -> bool:
+    """Either the sentence says so, or these words cannot stand there as English."""
+    said = tuple(re.findall("[a-z]+|[0-9]+", " ".join(tokens.keys(start, stop))))
+    previous, following = tokens.key_before(start), tokens.key_after(stop - 1)
+    if len(said) < 2 and stop - start == 1:
+        return False
+    if previous in _KINDS or (following in _KINDS and previous not in ("a", "an")):
+        return following in _KINDS or said[0] not in SMALL_WORDS and not _is_a_verb(tokens, start)
+    if previous in _NAMING:
+        return tokens.key_before(start - 1) not in english.DETERMINERS and said[0] not in SMALL_WORDS - VERBS
+    if previous in ("to", "with", "and", "or") and _is_an_identifier(tokens, start - 2):
+        return True  # "Rename X to Y"
+    if said in tables.plain:
+        return False
+    is_long = len([word for word in said if word not in SMALL_WORDS]) >= 3
+    if said[0] not in VERBS:
+        is_bare = not previous or previous in (SMALL_WORDS - english.DETERMINERS) | VERBS
+        is_singular = not re.search("[^su]s$", said[-1])
+        is_modifier = following and following not in SMALL_WORDS | _PREDICATES
+        if said[0] in _AMOUNTS - {"default"} or (is_long and following in _WEAK_KINDS):
+            return is_bare or is_long
+        return is_long and is_bare and not is_modifier and (is_singular or said[0] in _AMOUNTS)
+    if said[0] in SMALL_WORDS:  # "Is ready" and "on time"
+        return previous in english.ARTICLES and following in _WEAK_KINDS
+    is_a_noun_phrase = said[0] in _NOUNS_TOO and not is_long
+    if previous in english.DETERMINERS - {"that", "this"}:
+        return not is_a_noun_phrase
+    if previous in english.PREPOSITIONS - {"to"} or previous in ("does", "is", "did"):
+        return not is_a_noun_phrase
+    if following in _PREDICATES and previous not in english.SUBJECTS | {"to", "you"}:
+        return not is_a_noun_phrase
+    is_object = previous and previous not in SMALL_WORDS | _BEFORE_A_VERB
+    return bool(is_object and not tokens.key_before(start - 1) and not previous.endswith(("s", "ly")))
+
+
+_NOUNS_TOO = words("build format load merge process read refresh reset retry run save sync update")
+_BEFORE_A_VERB = words("first next help go now people let kindly")
+
+
+def _is_a_verb(tokens: Tokens, at: int) -> bool:
+    """In "make this function run tests", the words after "function" are what it does."""
+    return tokens[at].key in VERBS and tokens.key_before(at - 1) in ("this", "that", "each", "a")
+
+
+def _is_an_identifier(tokens: Tokens, at: int) -> bool:
+    return tokens.get(at).is_code and bool(re.fullmatch(r"\w*(_|[a-z][A-Z])\w+", tokens[at].text))
+
+
+def _term(tables: Tables, tokens: Tokens, start: int, stop: int, term: str) -> Edit | None:
+    token, said = tokens[start], tokens.keys(start, stop)
+    previous, following = tokens.key_before(start), tokens.key_after(stop - 1)
+    if len(said) == 1:
+        is_styled = not (token.text.islower() or token.text.istitle() or token.text.isupper())
+        is_opening = tokens.starts_sentence(start) and token.text == term.capitalize()
+        if is_styled or is_opening or not token.key.isalnum() or "." in term[1:]:
+            return None
+        if term[0] == "." and token.key in tables.extensions:
+            return None
+    elif " " in term:  # Only a later word is respelled, as in "returns None".
+        term = term[0].upper() + term[1:] if token.text[0].isupper() else term
+        return None if following == "of" else tokens.merged(start, stop, term, is_code=False)
+    elif said[0] in VERBS or not SMALL_WORDS.isdisjoint(said):
+        is_tool = previous in ("run", "install", "the") and following not in english.DETERMINERS
+        if not is_tool and not _is_used_as_a_name(tables, tokens, start, stop):
+            return None
+    elif following in english.DETERMINERS - {"that"} or (previous in ("a", "an") and said in tables.plain):
+        return None
+    return tokens.merged(start, stop, term)
+
+
+def _misspelt_term(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    """The engine gives a capital to a name whose spelling it had to guess, as in "Numpey"."""
+    token = tokens[at]
+    if len(token.key) < SHORTEST_GUESS or not token.text.istitle() or tokens.starts_sentence(at):
+        return None
+    term = tables.terms_by_sound.get(sounds := consonants(token.key), "")
+    is_alike = len(sounds) >= 3 and term[:2].lower() == token.key[:2] and term.isalpha()
+    return tokens.merged(at, at + 1, term) if is_alike and term.lower() != token.key else None

@@ -1,0 +1,108 @@
+"""Join letters that were said one by one, and write flags: "dash dash dry run", "dash capital R"."""
+
+import re
+
+from msgspec.structs import replace
+
+from yazses.text.writing import english
+from yazses.text.writing.tables import Tables
+from yazses.text.writing.tokens import Edit, Token, Tokens
+
+LONGEST_FLAG = 4
+_DASHES = english.words("dash -")
+_CAPITAL = english.words("capital uppercase cap big")
+_AFTER_A_FLAG = english.words("flag option switch argument")
+_HYPHENATED = re.compile(r"dash(-dash(-\w+)*|-[a-z]{1,2})")
+
+
+def spelled(tables: Tables, tokens: Tokens, at: int, *, any_case: bool = False) -> Edit | None:
+    """An "A" at the start or an "I" at the end is a word, unless the whole is a known name."""
+
+    def is_letter(token: Token) -> bool:
+        return len(token.key) == 1 and token.key.isalpha() and (any_case or token.text.isupper())
+
+    if not is_letter(tokens[at]):
+        return None
+    stop = at + 1
+    while tokens.key_after(stop - 1) and is_letter(tokens[stop]):
+        stop += 1
+    letters = "".join(tokens.keys(at, stop))
+    if tokens.key_before(at) in _DASHES | _CAPITAL:  # Another word may follow, as in `-I https`.
+        ends = (end for end in range(1, len(letters) - 2) if letters[end:] in tables.terms)
+        stop = at + next(ends, len(letters))
+    elif any_case:
+        ends = (end for end in range(len(letters), 1, -1) if letters[:end] in tables.programs)
+        stop = at + (next(ends, len(letters)) if not tokens.key_before(at) else len(letters))
+    elif letters not in tables.terms and letters not in tables.extensions:
+        if letters[0] in "ai" and (tokens.starts_sentence(at) or letters[1:] in tables.terms):
+            return None
+        stop -= letters[-1] == "i" and bool(tokens.key_after(stop - 1))
+    if stop - at < 2:
+        return None
+    return tokens.merged(at, stop, "".join(tokens.keys(at, stop)).upper(), is_code=False)
+
+
+def unhyphenated(_tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    """The engine may write "dash-dash-verbose" or "dash-M"."""
+    token = tokens[at]
+    if not token.key.startswith("dash-") or not _HYPHENATED.fullmatch(token.key):
+        return None
+    first, *middle, last = token.text.split("-", 2)
+    inner = [Token(part, part.lower(), last=token.last) for part in middle]
+    start = replace(token, text=first, key="dash", after="")
+    return Edit(at, at + 1, [start, *inner, replace(token, text=last, key=last.lower(), before="")])
+
+
+def flag(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> Edit | None:
+    key, dashes = tokens[at].key, _DASHES | {"minus"} if in_shell else _DASHES
+    if key.startswith("--") and key[2:3].isalpha():
+        return _long(tables, tokens, at, at)
+    following = tokens.get(at + 1)
+    if key == "--" or (key == "double" and following.key == "dash"):
+        is_noun = key == "double" and tokens.key_before(at) in english.DETERMINERS
+        return None if is_noun else _long(tables, tokens, at, at + 1 + (key == "double"))
+    if key not in dashes or tokens[at].ends_sentence:
+        return None
+    if following.key in dashes and not following.ends_sentence:
+        return _long(tables, tokens, at, at + 2)
+    if key == "-" and not in_shell:
+        return None
+    is_capital = following.key in _CAPITAL
+    word = tokens.get(stop := at + 1 + is_capital)
+    letters = word.key
+    if in_shell:
+        letters = tables.grammar.tables["letters"].get((letters,), letters)
+        letters = tables.flags[letters] if len(tables.flags.get(letters, "")) == 1 else letters
+        is_flag = len(letters) <= 3 or word.text.isupper()
+    else:  # "Dash a note off", "a dash I like"
+        is_word = word.text in ("a", "I") and not is_capital and bool(tokens.key_after(stop))
+        is_spelled = len(letters) == 1 or (word.text.isupper() and len(letters) <= LONGEST_FLAG)
+        is_flag = not is_word and (is_spelled or not re.search("[aeiouy]", letters))
+        is_flag = is_flag and not tokens[at].after and tokens.key_before(at) != "a"
+    if not (is_flag and letters.isalpha()):
+        return None
+    return tokens.merged(at, stop + 1, "-" + (letters.capitalize() if is_capital else letters))
+
+
+def _long(tables: Tables, tokens: Tokens, start: int, first: int) -> Edit | None:
+    """A flag has one word, unless it is known, its hyphens are said, or "flag" follows it."""
+    if not tokens.get(first).key.lstrip("-")[:1].isalpha():
+        return None
+    stop, name = first + 1, tokens[first].key.lstrip("-")
+    for end, together in tokens.runs(first, LONGEST_FLAG):
+        if len(known := tables.flags.get(together, "")) > 1:
+            stop, name = end, known
+    if name == "no" and (negated := tokens.key_after(first)):
+        stop, name = stop + 1, f"no-{negated}"
+    for end in range(stop + 1, first + LONGEST_FLAG):
+        said = tokens.keys(stop, end)
+        if tokens.key_after(end - 1) in _AFTER_A_FLAG and tokens.flows(first, end):
+            if english.SMALL_WORDS.isdisjoint(said):
+                stop, name = end, "-".join([name, *said])
+            break
+    while tokens.key_after(stop - 1) in ("dash", "hyphen"):
+        word = tokens.get(stop + 1)
+        if len(word.key) <= 2 or word.key in _DASHES | _CAPITAL or word.text.isupper():
+            break
+        stop, name = stop + 2, f"{name}-{word.key}"
+    return tokens.merged(start, stop, f"--{name}")

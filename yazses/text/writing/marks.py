@@ -1,0 +1,140 @@
+"""Punctuation and layout that were spoken: marks, brackets, line breaks and numbered lists."""
+
+from yazses.text.words import longest
+from yazses.text.writing import english
+from yazses.text.writing.english import DETERMINERS, SMALL_WORDS
+from yazses.text.writing.tables import Tables
+from yazses.text.writing.tokens import LINE_BREAK, Edit, Token, Tokens
+
+LONGEST_ASIDE = 40
+_CLOSERS = {"(": ")", "[": "]", '"': '"'}
+_COUNTING = dict(
+    zip(english.COUNTING_WORDS, map(str, range(1, len(english.COUNTING_WORDS) + 1)), strict=True)
+)
+
+
+def spoken_mark(tables: Tables, tokens: Tokens, at: int, *, only_pairs: bool) -> Edit | None:
+    """A spoken mark replaces the engine's own. A pair of brackets can mean nothing else."""
+    if not (found := _mark(tables, tokens, at)):
+        return None
+    mark, stop = found
+    previous, following = tokens.get(at - 1), tokens.get(stop)
+    if mark.startswith(" ") and not mark.endswith(" "):
+        close = _closing(tables, tokens, stop, _CLOSERS.get(mark.strip(), ""))
+        if not following.text or (only_pairs and not close):
+            return None
+        if close:
+            _attach(tokens, *close)
+            del tokens[close[0] : close[1]]
+            previous.after = previous.after.rstrip(",") if mark.strip() != '"' else previous.after
+        following.before = mark.strip() + following.before
+        return tokens.removed(at, stop)
+    if only_pairs or _is_a_noun(tables, tokens, at, stop, mark):
+        return None
+    if not previous.text or mark.startswith(" ") or not mark.endswith(" "):
+        edit = tokens.merged(at, stop, mark.strip())
+        edit.tokens[0].after, edit.tokens[0].is_joined = "", not mark.startswith(" ")
+        following.is_joined = not mark.endswith(" ")
+        return edit
+    previous.after = previous.after.rstrip(",.?!") + mark.strip()
+    following.opens = previous.ends_sentence
+    return Edit(at, stop, [])
+
+
+def unsettled(tables: Tables, tokens: Tokens) -> int:
+    """An opening bracket is a word until its partner comes."""
+    for at in range(max(0, len(tokens) - LONGEST_ASIDE), len(tokens)):
+        if (found := _mark(tables, tokens, at)) and found[0].startswith(" "):
+            return len(tokens) - at + 1
+    return 0
+
+
+def _mark(tables: Tables, tokens: Tokens, at: int) -> tuple[str, int] | None:
+    found = tokens[at].key in tables.mark_starts and longest(tables.marks, tokens.keys(at, at + 4))
+    return (found[0], at + found[1]) if found else None
+
+
+def _closing(tables: Tables, tokens: Tokens, start: int, closer: str) -> tuple[int, int, str] | None:
+    if tokens.key_before(start - 2) in DETERMINERS and tokens.get(start).key in SMALL_WORDS:
+        return None  # "An open paren and a close paren"
+    for at in range(start + 1, min(start + LONGEST_ASIDE, len(tokens))):
+        if (found := _mark(tables, tokens, at)) and found[0] == f"{closer} ":
+            return None if tokens.key_before(at) in english.ARTICLES else (at, found[1], closer)
+    return None
+
+
+def _attach(tokens: Tokens, start: int, stop: int, closer: str) -> None:
+    previous, last = tokens[start - 1], tokens[stop - 1]
+    previous.after, previous.last = previous.after.rstrip(",.") + closer + last.after, last.last
+
+
+def _is_a_noun(tables: Tables, tokens: Tokens, at: int, stop: int, mark: str) -> bool:
+    """"Add a comma", and "increase the grace period to ten days"."""
+    previous, following = tokens.key_before(at), tokens.key_after(stop - 1)
+    if previous in DETERMINERS - {"this", "that", "no"} or tokens.keys(at - 1, stop) in tables.plain:
+        return True
+    goes_on = following in english.PREPOSITIONS | english.AUXILIARIES and tokens[stop].text.islower()
+    return mark == ". " and goes_on and bool(previous) and stop - at == 1
+
+
+def line_break(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    """It is set off from the sentence. In "add a new line" and "new line items" it is not."""
+    found = longest(tables.breaks, tokens.keys(at, at + 3))
+    if not found or not tokens.flows(at, stop := at + found[1]):
+        return None
+    previous, following = tokens.key_before(at), tokens.key_after(stop - 1)
+    is_item = following in _COUNTING or following.isdecimal()
+    starts_afresh = following in DETERMINERS | english.PRONOUNS or tokens.get(stop).text.istitle()
+    if previous:
+        nearby = DETERMINERS.isdisjoint(tokens.keys(at - 2, at)) or tokens.get(stop).text.istitle()
+        is_free = previous not in (SMALL_WORDS - {"it", "you", "here"}) | english.VERBS
+        if not is_free or not (is_item or (nearby and stop < len(tokens) and (not following or starts_afresh))):
+            return None
+    elif following and not is_item and not starts_afresh:
+        return None
+    tokens.get(stop).opens = True
+    return Edit(at, stop, [Token(LINE_BREAK, last=tokens[stop - 1].last) for _ in range(found[0])])
+
+
+def list_item(tokens: Tokens, at: int) -> Edit | None:
+    """A number opens a line, and either a pause follows it or the list has begun."""
+    key = tokens[at].key
+    count = _COUNTING.get(key) or (key if key.isdecimal() and len(key) < 3 else "")
+    if not count or not tokens.get(at + 1).key:
+        return None
+
+    def opens_a_line(index: int, number: int) -> bool:
+        said = tokens[index].text.lower().rstrip(".")
+        return tokens.get(index - 1).text == LINE_BREAK and _COUNTING.get(said, said) == str(number)
+
+    if tokens.get(at - 1).text != LINE_BREAK and (at or count != "1"):
+        return None
+    has_next = any(opens_a_line(it, int(count) + 1) for it in range(at + 1, len(tokens)))
+    has_previous = any(tokens[it].text == f"{int(count) - 1}." for it in range(at))
+    if not (has_next or has_previous or (at and tokens[at].after)):
+        return None
+    tokens[at + 1].opens = True
+    return Edit(at, at + 1, [Token(f"{count}.", last=tokens[at].last)])
+
+
+def commit_subject(tables: Tables, tokens: Tokens) -> None:
+    """"Fix colon handle empty input." is the subject of a conventional commit."""
+    kind = tables.commit_types.get(tokens.get(0).key)
+    if kind and len(tokens) > 2 and tokens[1].key == "colon":
+        tokens[:2] = [Token(f"{kind}:", last=tokens[1].last)]
+        if tokens[1].text.istitle() and not tokens[1].is_code:
+            tokens[1].text = tokens[1].key
+        ends = (at for at, token in enumerate(tokens) if token.ends_sentence)
+        last = tokens[next(ends, -1)]
+        last.after = last.after.removesuffix(".") if last is tokens[-1] or tokens.get(tokens.index(last) + 1).text == LINE_BREAK else last.after
+
+
+def for_an_agent(tokens: Tokens) -> None:
+    """A lone number picks a choice. A full stop would become part of a command or a mention."""
+    if len(tokens) == 1 and (count := _COUNTING.get(tokens[0].key)):
+        tokens[0].text = count
+    last = tokens.get(len(tokens) - 1)
+    is_choice = len(tokens) == 1 and last.text.isdecimal()
+    is_command = tokens.get(0).text.startswith("/") and tokens[0].text.count("/") == 1
+    if is_choice or is_command or last.text.startswith("@"):
+        last.after = last.after.removesuffix(".")

@@ -1,0 +1,162 @@
+"""Apply a self-correction: "use a list, no wait, a set".
+
+A *cue* comes between the words that are taken back and their *repair*. Every cue is also ordinary
+speech, so the weaker it is, the more plainly the repair must *echo* the words that it replaces.
+"""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from yazses.text.words import longest
+from yazses.text.writing import english
+from yazses.text.writing.numbers import is_number
+from yazses.text.writing.tables import Tables
+from yazses.text.writing.tokens import Edit, Tokens
+
+REACH = 20
+"""No more words than this are taken back."""
+NEAR = 4
+"""A short repair has at most this many words, and replaces about as many."""
+_QUOTING = english.words("say said says by")
+"""In "when I say soon, I mean today" nothing is taken back."""
+
+
+class Echo(IntEnum):
+    NONE = 0
+    FAINT = 1
+    """The repair starts with the same word, or with one of the same class."""
+    PLAIN = 2
+    """It is also short, or it has the same kind of value, such as a number or a day."""
+    RESTART = 3
+    """It starts with the same two words, or asks the question again."""
+    NEVER = 4
+
+
+class Cue(Struct):
+    start: int
+    stop: int
+    strengths: list[str]
+
+
+def repair(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    cue, previous = _cue(tables, tokens, at), tokens.get(at - 1)
+    if not cue.strengths or not previous.key or "?" in previous.after or cue.stop == len(tokens):
+        return None
+    first = tokens.sentence_start(at - 1, REACH - 1)
+    start, echo = _taken_back(tables, tokens, first, cue)
+    if start is None or echo < _needed(tokens, first, cue, start, tables):
+        return None
+    if not tokens.starts_sentence(start) and tokens.starts_sentence(cue.stop):
+        _lower(tokens, cue.stop, like=start)
+    edit = tokens.removed(start, cue.stop)
+    return _keeping_the_rest(tables, tokens, edit, cue)
+
+
+def unsettled(tokens: Tokens, least: int) -> int:
+    """A cue among the last words can take back all of its sentence."""
+    return len(tokens) - tokens.sentence_start(len(tokens) - least, REACH)
+
+
+def _cue(tables: Tables, tokens: Tokens, start: int) -> Cue:
+    stop, found = start, {}
+    while True:
+        if tokens.get(stop).key in tables.fillers:
+            stop += 1
+        elif entry := longest(tables.cues, tokens.keys(stop, stop + 3)):
+            found[tokens.keys(stop, stop + entry[1])] = entry[0]
+            stop += entry[1]
+        else:
+            return Cue(start, stop, [each for each in found.values() if each != "link"])
+
+
+def _needed(tokens: Tokens, first: int, cue: Cue, start: int, tables: Tables) -> Echo:
+    strong = [each for each in cue.strengths if each != "hedge"]
+    is_clear = "clear" in strong and bool(tokens[cue.stop - 1].after)
+    hesitates = not tables.fillers.isdisjoint(tokens.keys(cue.start - 1, cue.stop))
+    if tokens.starts_sentence(cue.start):
+        is_double = len(cue.strengths) > 1 or "clear" in strong
+        return Echo.FAINT if is_clear else Echo.PLAIN if is_double else Echo.NEVER
+    if not tokens[cue.start - 1].after and not hesitates:
+        if len(strong) > 1 and tokens.flows(cue.start, cue.stop):
+            return Echo.NONE
+        return Echo.RESTART if strong else Echo.NEVER
+    if is_clear or len(cue.strengths) > 1:
+        return Echo.NONE
+    if not strong:
+        return Echo.PLAIN if _kind(tables, tokens, cue.stop) else Echo.NEVER
+    if not _QUOTING.isdisjoint(tokens.keys(first, start)):
+        return Echo.RESTART
+    is_one_word = not tokens.key_after(cue.stop) and not tokens[cue.stop - 1].after
+    if "naming" in strong and is_one_word and tokens[cue.start].key != "make":
+        return Echo.NONE
+    return Echo.FAINT if "clear" in strong else Echo.PLAIN
+
+
+def _taken_back(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> tuple[int | None, Echo]:
+    """Return where the replaced words start, and how plainly the repair shows that."""
+    end, new = cue.start, tokens.keys(cue.stop, cue.stop + NEAR)
+    backwards = range(end - 1, first - 1, -1)
+    near = backwards[: NEAR + 2]
+    length = next((n for n in range(1, NEAR + 1) if not tokens.key_after(cue.stop + n - 1)), 0)
+    for at in backwards:
+        if len(new) > 1 and at + 2 <= end and tokens.keys(at, at + 2) == new[:2]:
+            return at, Echo.RESTART
+    if new[0] in english.QUESTION_WORDS:
+        asked = [at for at in backwards if tokens[at].key in english.QUESTION_WORDS]
+        if asked and not tokens.key_before(asked[-1]):
+            return asked[-1], Echo.RESTART
+    if kind := _kind(tables, tokens, cue.stop):
+        alike = [at for at in near if _kind(tables, tokens, at) == kind]
+        if alike:
+            start = alike[0]
+            while start - 1 >= first and _continues(tables, tokens, start - 1, kind):
+                start -= 1
+            return start, Echo.PLAIN
+    for at in backwards:
+        if tokens[at].key == new[0] or {tokens[at].key, new[0]} <= {"a", "an"}:
+            is_alike = length and at in near and new[0] not in english.PRONOUNS
+            return at, Echo.PLAIN if is_alike and length <= end - at + 1 else Echo.FAINT
+    for offset, key in enumerate(new[1 : length or NEAR], 1):
+        for at in near[: NEAR - 1]:
+            is_shared = tokens[at].key == key and key not in english.SMALL_WORDS
+            if is_shared and at - offset >= first:
+                return at - offset, Echo.PLAIN if length else Echo.FAINT
+    for kin in (english.DETERMINERS, english.PREPOSITIONS):
+        if new[0] in kin:
+            return next((at for at in near if tokens[at].key in kin), None), Echo.NONE
+    if new[1:2] and new[1] in english.DETERMINERS | {"it", "them"} and "clear" in cue.strengths:
+        return first, Echo.FAINT  # A verb starts the instruction afresh.
+    return (None if new[0] in english.SMALL_WORDS or end - 1 == first else end - 1), Echo.NONE
+
+
+def _kind(tables: Tables, tokens: Tokens, at: int) -> str:
+    key = tokens.get(at).key
+    return "number" if is_number(key.lstrip("$€£").rstrip("%")) else tables.kinds.get(key, "")
+
+
+def _continues(tables: Tables, tokens: Tokens, at: int, kind: str) -> bool:
+    is_inner = tokens[at].key in ("point", "oh") and _kind(tables, tokens, at - 1) == kind
+    return kind == "number" == (_kind(tables, tokens, at) or kind * is_inner) and tokens.flows(at, at + 2)
+
+
+def _keeping_the_rest(tables: Tables, tokens: Tokens, edit: Edit, cue: Cue) -> Edit:
+    """In "five seconds, no wait, ten" only the value is replaced, and its unit stays."""
+    if not (kind := _kind(tables, tokens, cue.stop)):
+        return edit
+    old, new = edit.start, cue.stop
+    while old < cue.start and (_kind(tables, tokens, old) == kind or _continues(tables, tokens, old, kind)):
+        old += 1
+    while _continues(tables, tokens, new, kind) and _kind(tables, tokens, new + 1):
+        new += 1
+    if old in (edit.start, cue.start) or tokens.key_after(new):
+        return edit
+    rest, value = tokens[old : cue.start], tokens[cue.stop : new + 1]
+    rest[-1].after, rest[-1].last, value[-1].after = value[-1].after, value[-1].last, ""
+    return Edit(edit.start, new + 1, value + rest)
+
+
+def _lower(tokens: Tokens, at: int, like: int) -> None:
+    """The repair no longer starts a sentence."""
+    if tokens[like].text.islower() and tokens[at].text.istitle() and tokens[at].key != "i":
+        tokens[at].text = tokens[at].text.lower()
