@@ -2,6 +2,10 @@
 
 import time
 
+import pytest
+from Xlib import X
+
+from tests.rig.dictating import wait_for_text
 from tests.rig.processes import wait_until
 from tests.rig.speech import spoken, words
 
@@ -28,6 +32,32 @@ def test_a_repeating_key_holds_and_does_not_reach_the_terminal(own):
     time.sleep(0.1)
     assert words(own.typed()) == words(SAID)
     assert own.client.last().text == own.terminal.text
+
+
+def move(desktop, kind, keycode):
+    desktop.screen.display.xtest_fake_input(kind, keycode)
+    desktop.screen.display.sync()
+
+
+@pytest.mark.parametrize(("key", "keycode"), [("f13", 191), ("f19", 197), ("f20", 198)])
+def test_a_function_key_that_the_layout_calls_something_else(own, key, keycode):
+    recording = spoken(SAID)
+    own.start_daemon(hotkey_key=key)
+    needs_every_spare_key = "".join(map(chr, range(0x4E00, 0x4E00 + 100)))
+    keysyms = own.screen.display.get_keyboard_mapping(keycode, 1)[0][:2]
+    own.client.inject(needs_every_spare_key)
+    wait_for_text(own.terminal, needs_every_spare_key)
+    assert own.screen.display.get_keyboard_mapping(keycode, 1)[0][:2] == keysyms
+    own.terminal.clear()
+
+    move(own, X.KeyPress, keycode)
+    own.wait_for_state("holding")
+    time.sleep(0.35)
+    wait_until(lambda: own.client.status().microphone_open, "an open microphone")
+    own.sound.say(recording)
+    move(own, X.KeyRelease, keycode)
+    time.sleep(0.1)
+    assert words(own.typed()) == words(SAID)
 
 
 def test_latching_and_the_time_limit(own):

@@ -20,7 +20,7 @@ from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
 from yazses.desktop.linux.screensaver import ScreenSaver
 from yazses.desktop.linux.x11.hotkey import Hotkey, Listener
 from yazses.desktop.linux.x11.keymap import Keymap
-from yazses.desktop.linux.x11.keysyms import SHIFTS, hotkey_keysyms, keysym
+from yazses.desktop.linux.x11.keysyms import SHIFTS, XKB_NAMES, hotkey_keysyms, keysym
 from yazses.desktop.linux.x11.ledger import Burst, Ledger
 from yazses.desktop.linux.x11.lockers import Lockers
 from yazses.desktop.linux.x11.windows import application, owner, wait_until_read
@@ -54,7 +54,10 @@ class X11Keyboard:
         self._undo_abandoned_changes()
 
         def watch(name: str, down: Input, up: Input) -> Hotkey:
-            if not (codes := self._keymap.keycodes(hotkey_keysyms(name))):
+            codes = self._keymap.keycodes(hotkey_keysyms(name))
+            if not codes and name in XKB_NAMES:
+                codes = self._xkb.keycodes(XKB_NAMES[name])
+            if not codes:
                 display.close()
                 raise YazsesError(Fault.NO_HOTKEY)
             repeats = not codes & self._modifier_keys()
@@ -65,6 +68,7 @@ class X11Keyboard:
 
         keys = [watch(name, *inputs) for name, inputs in watched.items()]
         self._hotkeys = {code for hotkey in keys for code in hotkey.keycodes}
+        self._keymap.reserved = self._hotkeys
         self._listener = Listener(keys, self._keymap.keycodes(SHIFTS), on_input)
         self._listener.start()
         display.sync()

@@ -21,6 +21,8 @@ class Keymap:
         self._places: dict[int, Place] = {}
         self._lent: dict[int, Loan] = {}
         self._sent_at: dict[int, float] = {}
+        self.reserved: set[int] = set()
+        """These are hotkeys, so they are never lent, even if they have no keysym."""
         self.refresh()
 
     def refresh(self) -> None:
@@ -37,7 +39,8 @@ class Keymap:
 
     def unused(self) -> list[int]:
         """Keycode 8 is left out: some toolkits take it for no key at all."""
-        return [code for code, row in self._rows.items() if code > 8 and not any(row)]
+        empty = (code for code, row in self._rows.items() if not any(row))
+        return [code for code in empty if code > 8 and code not in self.reserved]
 
     def place(self, keysym: int) -> Place:
         return self._places[keysym]

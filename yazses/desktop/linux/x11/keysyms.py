@@ -13,6 +13,8 @@ _X11_NAMES = {
 ALT_GR = 0xFE03
 SHIFTS = (XK.XK_Shift_L, XK.XK_Shift_R)
 UNICODE = 0x01000000
+XKB_NAMES = {f"f{number}": f"FK{number}" for number in range(13, 21)}
+"""The standard keymap gives these keys other keysyms, or none, so they are found by name."""
 
 
 def keysym(key: str) -> int:

@@ -1,9 +1,12 @@
-"""The three XKB requests that typing needs, which python-xlib lacks. See X11's `XKBproto.h`."""
+"""The XKB requests that we need, which python-xlib lacks. See X11's `XKBproto.h`."""
+
+import struct
 
 from Xlib.display import Display
 from Xlib.protocol import rq
 
 CORE_KEYBOARD = 0x100
+KEY_NAMES = 1 << 9
 
 
 class _UseExtension(rq.ReplyRequest):  # type: ignore[misc]
@@ -35,6 +38,17 @@ class _LatchLockState(rq.Request):  # type: ignore[misc]
     )  # fmt: skip
 
 
+class _GetNames(rq.ReplyRequest):  # type: ignore[misc]
+    _request = rq.Struct(
+        rq.Card8("opcode"), rq.Opcode(17), rq.RequestLength(), rq.Card16("device"), rq.Pad(2),
+        rq.Card32("which"),
+    )  # fmt: skip
+    _reply = rq.Struct(
+        rq.ReplyCode(), rq.Card8("device"), rq.Card16("sequence_number"), rq.ReplyLength(),
+        rq.Pad(10), rq.Card8("first_key"), rq.Pad(13), rq.Binary("names"),
+    )  # fmt: skip
+
+
 class Xkb:
     def __init__(self, display: Display) -> None:
         opcode = display.query_extension("XKEYBOARD").major_opcode
@@ -45,6 +59,12 @@ class Xkb:
         """The modifiers that are held or latched, those that are locked, and the locked layout."""
         state = _GetState(**self._where, device=CORE_KEYBOARD)
         return state.base_mods | state.latched_mods, state.locked_mods, state.locked_group
+
+    def keycodes(self, name: str) -> set[int]:
+        """The keys with this name, such as `FK19`, which is the same on every layout."""
+        reply = _GetNames(**self._where, device=CORE_KEYBOARD, which=KEY_NAMES)
+        names = struct.iter_unpack("4s", reply.names)
+        return {code for code, [it] in enumerate(names, reply.first_key) if it == name.encode()}
 
     def lock(self, modifiers: int, layout: int) -> None:
         """Set Caps Lock and its like, and the layout, without pressing a key."""
