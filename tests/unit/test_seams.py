@@ -1,12 +1,16 @@
 import re
 from collections import Counter
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from yazses.recognition.engine import Context, Result
 from yazses.recognition.seams.joining import mended
+from yazses.recognition.transcript import Transcript
 from yazses.text.interpreter import _ANY_OPENING
+from yazses.text.vocabulary import Vocabulary
 
 
 @pytest.mark.parametrize(
@@ -83,6 +87,61 @@ def test_a_word_that_was_said_twice_stays():
 )
 def test_a_join_stays_as_it_is_without_clear_word_of_it(before, after, across):
     assert mended(before, after, across) == f"{before} {after}"
+
+
+@pytest.mark.parametrize("name", ["npm", "kubectl", "git", "useEffect", "user_id", "main.py", "s3"])
+@pytest.mark.parametrize("written", [None, str, str.capitalize, str.upper])
+def test_a_name_opens_a_sentence_with_its_small_letter(name, written):
+    across = f"the tests. {written(name)} is broken" if written else ""
+    assert mended("Run the tests.", f"{name} is broken.", across) == (
+        f"Run the tests. {name} is broken."
+    )
+
+
+@pytest.mark.parametrize("across", ["", "the tests. Celery is broken"])
+def test_so_does_a_term_of_the_user_s(across):
+    transcript = Transcript(Context("en"))
+    transcript.context = Context("en", suggest_terms=Vocabulary(["celery"]).suggest)
+    transcript.accept(mock.Mock(), Result("Run the tests."), "")
+    transcript.accept(mock.Mock(), Result("celery is broken."), across)
+    assert transcript.text == "Run the tests. celery is broken."
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "across", "joined"),
+    [
+        ("Then we run.", "npm again.", "we run npm again", "Then we run npm again."),
+        ("Then we run...", "npm again.", "", "Then we run npm again."),
+        ("Install it with.", "npm again.", "", "Install it with npm again."),
+        ("Then we run.", "Kubectl again.", "we run kubectl again", "Then we run kubectl again."),
+        ("Then we call.", "UseEffect.", "we call useEffect", "Then we call useEffect."),
+        ("Then we fix.", "pipes again.", "", "Then we fix pipes again."),
+    ],
+)
+def test_a_sentence_can_go_on_with_a_name(before, after, across, joined):
+    assert mended(before, after, across) == joined
+
+
+@pytest.mark.parametrize("short", ["U.S.", "p.m.", "e.g.", "etc.", "Inc.", "z.B."])
+@pytest.mark.parametrize(
+    ("after", "across", "rest"),
+    [
+        ("and so on.", "", " and so on."),
+        ("And so on.", "we say {}. and so on", " and so on."),
+        ("And so on.", "we say {} and so on", " and so on."),
+        ("And so on.", "we say {}, and so on", ", and so on."),
+        ("And so on.", "we say {}. And so on", " And so on."),
+    ],
+)
+def test_an_abbreviation_keeps_its_dot(short, after, across, rest):
+    assert mended(f"So we say {short}", after, across.format(short[:-1])) == (
+        f"So we say {short}{rest}"
+    )
+
+
+@pytest.mark.parametrize("word", ["plan B", "main.c", "3.5", "devs"])
+def test_what_only_looks_like_an_abbreviation_loses_the_stop(word):
+    assert mended(f"Take {word}.", "and go.", "") == f"Take {word} and go."
 
 
 phrases = st.lists(

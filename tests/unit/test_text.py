@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from yazses.characters import separator, typable
 from yazses.recognition.seams.joining import join_phrases
-from yazses.recognition.whisper.prompts import as_unfinished
+from yazses.recognition.seams.spelling import as_unfinished
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ class Transcript:
         self._across_seams: list[str] = []
 
     def show(self, draft: str) -> None:
-        self.preview = join_phrases(self.text, typable(draft))
+        self.preview = join_phrases(self.text, typable(draft), self.context.suggest_terms)
 
     def accept(self, phrase: Phrase, result: Result, across_seam: str) -> str:
         """Append the result if it is speech, and return its words."""
@@ -30,8 +30,10 @@ class Transcript:
             return ""
         self.phrases.append(words := typable(result.text).strip())
         self._across_seams.append(across_seam)
-        self.text = self.preview = mended(self.text, words, across_seam)
-        previous = mended(self.context.previous_text, words, across_seam)[-CONTEXT_CHARACTERS:]
+        self.text = self.preview = self._mended(self.text, words, across_seam)
+        previous = self._mended(self.context.previous_text, words, across_seam)[
+            -CONTEXT_CHARACTERS:
+        ]
         language = result.language or self.context.language
         self.context = replace(self.context, previous_text=previous, language=language)
         return words
@@ -42,4 +44,7 @@ class Transcript:
         if abs(len(words) - len(first)) <= len(first) / 5:
             self.phrases[index], self.text = words, ""
             for each, across_seam in zip(self.phrases, self._across_seams, strict=True):
-                self.text = mended(self.text, each, across_seam)
+                self.text = self._mended(self.text, each, across_seam)
+
+    def _mended(self, before: str, after: str, across: str) -> str:
+        return mended(before, after, across, self.context.suggest_terms)

@@ -12,6 +12,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from yazses.characters import UNSPACED_SCRIPT, separator
+from yazses.recognition.engine import SuggestTerms
+from yazses.recognition.seams.spelling import as_unfinished, lost_dot, no_terms, starts_with_name
 
 _WORD = re.compile(rf"(?=\w){UNSPACED_SCRIPT}|(?:(?!{UNSPACED_SCRIPT})\w|(?<=\w)['’](?=\w))+")
 _MARKS = "[.,;:!?…。、，；：！？]*"
@@ -36,19 +38,20 @@ class _Gap(Struct, frozen=True):
     heard_right: int
 
 
-def join_phrases(before: str, after: str) -> str:
+def join_phrases(before: str, after: str, terms: SuggestTerms = no_terms) -> str:
     """Join two phrases. An engine ends each with a full stop, even in mid-sentence."""
     if after[:1].islower():
-        before = before.rstrip(".…")
+        kept = as_unfinished(before) if starts_with_name(after, terms) else before.rstrip(".…")
+        before = kept + lost_dot(before, len(kept))
     return before + separator(before, after) + after
 
 
-def mended(before: str, after: str, across: str) -> str:
+def mended(before: str, after: str, across: str, terms: SuggestTerms = no_terms) -> str:
     """Join two texts, mending only the seam. The phrases' own words are the more reliable."""
     left = list(_WORD.finditer(before, max(0, len(before) - NEAR)))
     right, heard = list(_WORD.finditer(after, 0, NEAR)), list(_WORD.finditer(across))
     if not (left and right and (gap := _gap(_plain(left), _plain(right), _plain(heard)))):
-        return join_phrases(before, after)
+        return join_phrases(before, after, terms)
     first, heard_first = right[gap.right - len(left)], heard[gap.heard_right]
     end, start = left[gap.left].end(), first.start()
     space = " " if gap.right > len(left) else ""
@@ -56,13 +59,20 @@ def mended(before: str, after: str, across: str) -> str:
     between = across[heard[gap.heard_left].end() : heard_first.start()]
     plain = _SPACED if separator(before[:end], first[0]) else _UNSPACED
     if len(before) - end > REACH or not (plain.fullmatch(had) and plain.fullmatch(between)):
-        return join_phrases(before, after)
-    initial = after[start]
-    if heard_first[0][0].islower() and not _CAPITAL_BY_NATURE.match(first[0]):
-        initial = initial.lower()
-    elif re.search(r"(?<!\.)[.!?] $", between) and first[0].islower():
-        initial = initial.title()
-    return before[:end] + between + initial + after[start + 1 :]
+        return join_phrases(before, after, terms)
+    initial = _initial(after[start:], first[0], heard_first[0], between, terms)
+    dot = "" if between.startswith(".") else lost_dot(before, end)
+    return before[:end] + dot + between + initial + after[start + 1 :]
+
+
+def _initial(text: str, word: str, heard: str, marks: str, terms: SuggestTerms) -> str:
+    """The first letter of `text`, whose first `word` was `heard` after these `marks`."""
+    if heard[0].islower():
+        is_camel_case = not heard.islower() and heard[1:] == word[1:]
+        return text[0] if _CAPITAL_BY_NATURE.match(word) and not is_camel_case else text[0].lower()
+    opens_sentence = re.search(r"(?<!\.)[.!?] $", marks) and not heard[1:2].isupper()
+    is_ordinary = word.islower() and not starts_with_name(text, terms)
+    return text[0].title() if opens_sentence and is_ordinary else text[0]
 
 
 def _plain(words: list[re.Match[str]]) -> list[str]:
