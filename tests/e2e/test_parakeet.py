@@ -9,7 +9,7 @@ import pytest
 
 from tests.rig import media, recognising, recordings
 from tests.rig.noises import noises
-from tests.rig.speech import words
+from tests.rig.speech import digits, words
 from yazses.audio.recording import Recording
 from yazses.audio.samples import RATE
 from yazses.config.rules import load_grammar
@@ -64,6 +64,13 @@ def test_drafts_add_up_to_the_whole_text_and_leave_little_for_the_end(engine, mo
     assert words(result.text) == words(" ".join(LONG))
     assert words(drafts[0])[:3] == words(SENTENCE)[:3]
     assert encoded[-1] < max(encoded) / 2
+
+
+@pytest.mark.parametrize("mark", ["", ","])
+def test_eight_zeros_are_eight(engine, mark):
+    said = f"The code is one{mark} {f'zero{mark} ' * 8}seven."
+    heard = transcribe(engine, media.samples(said))
+    assert digits(heard) == "1000000007"
 
 
 def test_a_long_dictation_loses_and_doubles_nothing(engine):

@@ -10,7 +10,7 @@ import pytest
 
 from tests.rig import media, recognising, recordings, speech
 from tests.rig.sound import read_audio
-from tests.rig.speech import spoken, words
+from tests.rig.speech import digits, spoken, words
 from yazses.audio.recording import Recording
 from yazses.audio.samples import RATE, Resampler
 from yazses.recognition.engine import Cancel, Cancelled, Context, Result
@@ -156,6 +156,13 @@ def test_a_long_dictation_loses_and_doubles_nothing(decoder, sentence):
     heard = transcribe(decoder, np.concatenate([audio, other, third] * 4))
     said = f"{SENTENCE} Then write down what changed and why. Ask me before you delete anything. "
     assert words(heard) == words(said * 4)
+
+
+@pytest.mark.parametrize("mark", ["", ","])
+def test_eight_zeros_are_eight(decoder, mark):
+    said = f"The code is one{mark} {f'zero{mark} ' * 8}seven."
+    heard = transcribe(decoder, read_audio(spoken(said)))
+    assert digits(heard) == "1000000007"
 
 
 def test_a_sentence_said_five_times_is_read_five_times(decoder, sentence):

@@ -81,3 +81,10 @@ def spoken(text, speaker="af_heart"):
 def words(text):
     """Case and punctuation are the model's choice; tests compare the rest."""
     return re.sub(r"[^\w\s]", "", text.lower().replace("-", " ")).split()
+
+
+def digits(text):
+    """The digits in `text`, whether the model wrote them as figures or as words."""
+    names = "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"
+    figures = (str(names.index(word)) if word in names else word for word in words(text))
+    return re.sub(r"\D", "", "".join(figures))

@@ -30,6 +30,8 @@ SUSPECT_REPEAT = 4
 REPEAT_THAT_PARTS = 8
 LONG_ENOUGH_TO_PART = 4 * RATE
 """A longer phrase that repeats is decoded in parts, as the speaker may really have repeated."""
+WORD_AND_MARK = 2
+"""A repeat of so few tokens, such as a code's zeros, is counted better whole than in parts."""
 CERTAIN_REPEAT = 24
 SUSPECT_NO_SPEECH = 0.7
 MOST_TOKENS_PER_S = 25
@@ -169,7 +171,9 @@ class Passes:
         limit = min(most, DECODER_POSITIONS - len(prompt) - RESUMED_DRAFT - 1)
 
         def give_up(tokens: list[int]) -> bool:
-            return len(tokens) >= limit or loop_start(tokens, repeat) is not None
+            is_word = repeat == REPEAT_THAT_PARTS and len(set(tokens[-repeat:])) <= WORD_AND_MARK
+            most_repeated = CERTAIN_REPEAT if is_word else repeat
+            return len(tokens) >= limit or loop_start(tokens, most_repeated) is not None
 
         favoured = [self._lexicon.encode(term) for term in terms]
         found = self._model.search.run(
