@@ -13,8 +13,8 @@ from yazses.config.rules import load_grammar
 from yazses.text import vocabulary
 from yazses.text.grammar_file import read_into
 from yazses.text.interpreter import Interpreter
-from yazses.text.situation import Rules, Situation
 from yazses.text.shell_rule import ShellRules
+from yazses.text.situation import Rules, Situation
 
 warnings.simplefilter("ignore")  # Of odd regular expressions.
 SHIPPED = load_grammar("en", warn=print)

@@ -20,12 +20,15 @@ DICTATION = {
         *(accuracy.words, accuracy.sounds, accuracy.vocabulary, latency.peers),
     )
 }
-OTHER_TABLES = "files", "footprint", "bridge", "names"
+OTHER_TABLES = "files", "footprint", "bridge", "names", "writing"
 
 
 def dictation(arguments, parts):
     installed = [BIN, *([arguments.before / ".venv/bin"] if arguments.before else [])]
-    settings = {"stt_model": arguments.model} if arguments.model else {}
+    # The references have every repeated word, and these tables are about recognition.
+    settings = {"text_cleanup": "false"} | (
+        {"stt_model": arguments.model} if arguments.model else {}
+    )
     with contextlib.ExitStack() as stack:
         rigs = [stack.enter_context(Desktop(programs=each)) for each in installed]
         desktops = [rig.up().start_daemon(**settings) for rig in rigs]
@@ -50,7 +53,9 @@ def main():
     for name in OTHER_TABLES:
         if name in arguments.parts:
             print(flush=True)
-            options = [arguments.speech] if name == "files" else []
+            texts = arguments.speech.with_name("text")
+            writing = [*[texts] * texts.is_dir(), "--spoken", str(arguments.every)]
+            options = {"files": [arguments.speech], "writing": writing}.get(name, [])
             subprocess.run([sys.executable, "-m", f"tests.bench.{name}", *options], check=True)
 
 

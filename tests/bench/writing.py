@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from tests.bench.dictating import heading, row
 from tests.rig import writing
+from tests.rig.prompts import dictated
 from tests.rig.speech import words
 from yazses.text.names import Index, Names
 from yazses.text.words import with_digits
@@ -62,14 +63,23 @@ def corrections(rows):
 
 def speed(cases):
     said = " ".join(" ".join(case.said for case in cases if case.target == "agent").split()[:200])
-    many = [f"{a}_{b}_{n}" for a, b in zip(said.split(), said.split()[1:101], strict=False) for n in range(50)]
+    many = [
+        f"{a}_{b}_{n}"
+        for a, b in zip(said.split(), said.split()[1:101], strict=False)
+        for n in range(50)
+    ]
     situation = replace(writing.situation("agent"), names=Names(Index.of(many)))
     seconds = []
     for _ in range(50):
         start = time.perf_counter()
         writing.Interpreter().hear(said, situation)
         seconds.append(time.perf_counter() - start)
-    row("200 words with 5,000 names: time", "", f"{statistics.median(seconds) * 1e3:.1f} ms", "10 ms")
+    row(
+        "200 words with 5,000 names: time",
+        "",
+        f"{statistics.median(seconds) * 1e3:.1f} ms",
+        "10 ms",
+    )
 
 
 def _compared(text):
@@ -97,7 +107,7 @@ def main():
             developer(f"Developers' sentences ({folder.name})", cases, names)
             ordinary(f"Ordinary sentences ({folder.name})", writing.sentences(folder), names)
             if arguments.spoken:
-                pairs = writing.dictated(cases[:: arguments.spoken], project, VOICES)
+                pairs = dictated(cases[:: arguments.spoken], project, VOICES)
                 share("The same, spoken to the daemon: exactly right", pairs, "70%")
     if arguments.texts:
         disfluencies(_rows(arguments.texts / "disfluencies.tsv"))

@@ -71,11 +71,13 @@ class Screen(Programs):
             self.display.close()
         super().stop()
 
-    def terminal(self, *command, application="XTerm", posing_as="sh", folder="."):
+    def terminal(self, *command, application="XTerm", posing_as="sh", folder=".", brackets=False):
         """Open a focused xterm. Without a command, it records what it receives."""
         title = f"terminal-{next(self._numbers)}"
         log = self._root / title
         program = command or reader(log, posing_as)
+        if brackets:
+            program = "sh", "-c", r'printf "\033[?2004h"; exec "$@"', "sh", *program
         options = "-u8", "-class", application, "-title", title, "-xrm", "*allowTitleOps: false"
         process = self.start("xterm", *options, "-e", "env", "-C", folder, *program)
         window = self.run("xdotool", "search", "--sync", "--onlyvisible", "--name", f"^{title}$")

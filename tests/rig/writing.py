@@ -36,7 +36,11 @@ def sentences(folder=DATA):
 
 def project(root, folder=DATA):
     listed = _lines(folder / "names.txt")
-    identifiers = [name for name in listed if name.isidentifier() and name[1:] != name[1:].lower().replace("_", "")]
+    identifiers = [
+        name
+        for name in listed
+        if name.isidentifier() and name[1:] != name[1:].lower().replace("_", "")
+    ]
     subprocess.run(["git", "init", "--quiet", root], check=True)
     for name in sorted(set(listed) - set(identifiers), key=len, reverse=True):
         (root / name).parent.mkdir(parents=True, exist_ok=True)

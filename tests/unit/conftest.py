@@ -28,11 +28,15 @@ class Terminal:
                 content if isinstance(content, bytes) else content.encode()
             )
         self.warnings = []
-        self.rules = load_rules(load_settings(self.warnings.append), self.warnings.append)
+        settings = load_settings(self.warnings.append)
+        self.rules = load_rules(settings, self.warnings.append)
+        self.language = settings.stt.language
 
     def hear(self, *utterances, mode=Mode.EITHER, can_see=True):
         for utterance in utterances:
-            situation = Situation(self.rules, self.target, self.profile, self.now, mode, can_see)
+            situation = Situation(
+                self.rules, self.target, self.profile, self.now, mode, can_see, self.language
+            )
             actions = self.interpreter.hear(utterance, situation)
             for action in actions:
                 self._apply(action)

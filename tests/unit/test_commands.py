@@ -139,7 +139,7 @@ def test_a_closing_phrase_or_auto_submit_sends_enter_only_when_asked_for(termina
     assert terminal.submitted == []
     terminal.configure('[commands]\nclosing_phrase = "over and out"')
     terminal.hear("Over and out is a phrase.", "Now, over and out.")
-    assert terminal.submitted == ["Fix it, over and out. Over and out is a phrase. Now"]
+    assert terminal.submitted == ["Fix it, over and out. Over and out is a phrase. Now."]
     terminal.profile = act.Profile(auto_submit=True)
     terminal.hear("Go.")
     assert terminal.submitted[1:] == ["Go."]
@@ -167,10 +167,11 @@ def test_send_to_opens_one_inert_link_and_only_when_turned_on(terminal):
     assert terminal.submitted == []
 
 
-def test_spoken_punctuation_and_fillers_are_opt_in(terminal):
+def test_with_no_cleanup_spoken_punctuation_and_fillers_are_opt_in(terminal):
+    terminal.configure("text.cleanup = false")
     said = "Um, hello comma world, full stop. it is, uh, done question mark."
     assert terminal.hear(said) == [act.Text(said)]
-    terminal.configure("[text]\nspoken_punctuation = true\ndrop_fillers = true")
+    terminal.configure("[text]\ncleanup = false\nspoken_punctuation = true\ndrop_fillers = true")
     terminal.hear("press enter", said, "Um.")
     assert terminal.text == "Hello, world. It is done?"
 

@@ -22,9 +22,13 @@ def test_every_phrase_of_every_grammar_does_something_but_not_inside_a_sentence(
         for slot, sample in SAMPLES.items():
             said = said.replace(slot, sample)
         assert terminal.rules.grammar.match(f"{said.capitalize()}.").verb == phrase.meaning.verb
-        terminal.hear("press control c", "rm -rf some folder", "press enter")
+        terminal.hear(
+            "press control c", "rm -rf some bravo", "correct bravo to alpha", "press enter"
+        )
+        said = said.replace("bravo", "to charlie") if phrase.meaning.verb == "correct" else said
         assert act.Text(f" {said}") not in terminal.hear(said)
-        assert terminal.hear("press control c", f"So {said}") == [act.Text(f"So {said}")]
+        inside = f"We like {said} a lot".replace("case alpha bravo", "case")
+        assert terminal.hear("press control c", inside) == [act.Text(inside)]
 
 
 @pytest.mark.parametrize("language", ["en", "de"])

@@ -1,6 +1,6 @@
 import pytest
 
-from yazses.config.scan import distinctive_terms
+from yazses.config.scan import Scan, distinctive_terms
 from yazses.text.vocabulary import Vocabulary
 
 MINE = "# Mine\nGitHub\nREST\ncube control -> kubectl\ncube -> kube\nkubectl -> never\n"
@@ -53,7 +53,7 @@ def test_a_scan_finds_distinctive_names_and_honours_gitignore(tmp_path):
     for name, content in files.items():
         (path := tmp_path / "quokka" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content)
-    terms = distinctive_terms(tmp_path / "quokka", 500)
+    terms = distinctive_terms(Scan(tmp_path / "quokka"), 500)
     names = {"quokka", "parser.py", "main.py", "keep.log"}
     assert set(terms) == names | {"msgspec", "TokenStream", "shared_name", "kept_thing"}
     assert terms.index("shared_name") < terms.index("TokenStream")

@@ -63,7 +63,9 @@ def scan(arguments: Arguments) -> None:
     if opening in bare and closing in bare[(start := bare.index(opening)) :]:
         del lines[start : bare.index(closing, start) + 1]
     known = set(map(name_of, lines))
-    terms = [term for term in distinctive_terms(Scan(folder), MOST_SCANNED) if name_of(term) not in known]
+    terms = [
+        term for term in distinctive_terms(Scan(folder), MOST_SCANNED) if name_of(term) not in known
+    ]
     file.lines = [*lines, opening, *terms, closing]
     file.save()
     _warn_if_too_large()

@@ -30,7 +30,7 @@ async def rewrite(text: str, settings: TextSettings, tell: Callable[[Fault, str]
 
 async def _piped(text: str, command: str) -> str:
     """No shell runs it, and its errors are dropped, because they could quote the words."""
-    arguments = [os.path.expanduser(each) for each in shlex.split(command)]  # noqa: PTH111
+    arguments = [*map(os.path.expanduser, shlex.split(command))]
     printed = b""
     async with await anyio.open_process(arguments or [""], stderr=DEVNULL) as child:
         assert child.stdin and child.stdout

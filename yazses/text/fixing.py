@@ -30,7 +30,13 @@ def correction(said: str, text: str, writer: Writer) -> Correction | None:
     """`said` is what followed "correct". Of equally good matches, the last one is changed."""
     words = [*_WORD.finditer(text, max(0, len(text) - LONGEST_SEARCHED))]
     matches = (
-        (_likeness(form, text[first.start() : last.end()]), len(wrong), first.start(), last.end(), right)
+        (
+            _likeness(form, text[first.start() : last.end()]),
+            len(wrong),
+            first.start(),
+            last.end(),
+            right,
+        )
         for wrong, right in _halves(said, writer)
         for form in {wrong, writer.prose(wrong)}
         for at, first in enumerate(words)
@@ -52,9 +58,16 @@ def _halves(said: str, writer: Writer) -> Iterator[tuple[str, str]]:
     for at, word in enumerate(words[1:-1][:LONGEST_PART], 1):
         wrong, right = (" ".join(part).strip(',."“”') for part in (words[:at], words[at + 1 :]))
         is_referring = plain(wrong) in (("it",), ("this",), ("that",), ("them",))
-        is_instruction = (is_referring or plain(wrong)[:1] == ("the",)) and not english.DETERMINERS.isdisjoint(plain(right)[1:])
+        is_instruction = (
+            is_referring or plain(wrong)[:1] == ("the",)
+        ) and not english.DETERMINERS.isdisjoint(plain(right)[1:])
         is_short = len(words) - at <= LONGEST_PART or _letters(right, writer)
-        if plain(word) in writer.tables.grammar.tables["instead"] and is_short and right and not is_instruction:
+        if (
+            plain(word) in writer.tables.grammar.tables["instead"]
+            and is_short
+            and right
+            and not is_instruction
+        ):
             yield wrong, right
 
 
@@ -71,7 +84,11 @@ def _letters(said: str, writer: Writer) -> str:
     if command and command.verb == "spell":
         return formatters.spelled(command.text, writer.tables.grammar)
     is_spelled = len(words) > 2 or (len(words) == 2 and len("".join(words)) == 2)
-    return formatters.spelled(said, writer.tables.grammar) if is_spelled and words[0].isalpha() and not any(map(str.isdecimal, words)) else ""
+    return (
+        formatters.spelled(said, writer.tables.grammar)
+        if is_spelled and words[0].isalpha() and not any(map(str.isdecimal, words))
+        else ""
+    )
 
 
 def _written(said: str, writer: Writer) -> str:

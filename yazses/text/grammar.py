@@ -63,7 +63,9 @@ class Grammar:
     def spoken_in(self, language: str, section: str) -> dict[Words, str]:
         """English commands work in any language. Its fillers do not: "um" is a word elsewhere."""
         entries = self.by_language[section]
-        table = {said: it for own, said, it in entries if own in ("", language) or language == "auto"}
+        table = {
+            said: it for own, said, it in entries if own in ("", language) or language == "auto"
+        }
         return {said: value for said, value in table.items() if value is not None}
 
     def phrases(self) -> list[Pattern]:
@@ -88,7 +90,11 @@ class Grammar:
 
     def match_several(self, dictation: str) -> Command | None:
         """Match commands that follow each other, as in "press down twice and press enter"."""
-        words = with_digits(said, self.languages) if len(said := plain(dictation)) <= LONGEST_COMMAND else ()
+        words = (
+            with_digits(said, self.languages)
+            if len(said := plain(dictation)) <= LONGEST_COMMAND
+            else ()
+        )
         steps: list[Command] = []
         while words:
             while steps and words[:1] in self.tables["links"] and len(words) > 1:

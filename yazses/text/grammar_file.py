@@ -23,7 +23,16 @@ VERBS = {
 """This maps each verb to the slots that its pattern may have."""
 
 APPLICATIONS = tuple(role for role in get_args(Role) if role not in ("gui", ""))
-CODE = ("terms", "extensions", "domains", "flags", "folders", "slash_commands", "commit_types")
+CODE = (
+    "terms",
+    "extensions",
+    "hidden_files",
+    "domains",
+    "flags",
+    "folders",
+    "slash_commands",
+    "commit_types",
+)
 LISTS = (
     *("programs", "fillers", "labels", "links", "instead", "plain", *CODE),
     *("gui", "downloaders", "prose", *APPLICATIONS),
@@ -155,7 +164,9 @@ def _add_command(grammar: Grammar, said: str, right: str) -> None:
         return
     meaning = _meaning(right)
     if meaning.verb == "do":
-        used = {name for step in meaning.steps for name in re.findall(r"{(words|count)}", step.text)}
+        used = {
+            name for step in meaning.steps for name in re.findall(r"{(words|count)}", step.text)
+        }
         if used != {slot} - {""}:
             raise ValueError("both sides must have the same slot, {words} or {count}, or none")
     elif slot not in (slots := VERBS.get(meaning.verb, ("",))):

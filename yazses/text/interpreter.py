@@ -59,10 +59,12 @@ class Interpreter:
         if at.mode is Mode.COMMAND_ONLY:
             self.latest = self.dictated = dictation
             return [Tell(Fault.NOT_A_COMMAND)]
-        return self._dictate(rewritten or meaning.text_of(said, at, self.screen.text), at, submits=submits)
+        return self._dictate(
+            rewritten or meaning.text_of(said, at, self.screen.text), at, submits=submits
+        )
 
     def prose_in(self, dictation: str, at: Situation) -> str:
-        """Return what would be typed for a dictation, if it is neither a command nor a shell line."""
+        """Return what would be typed, unless it is a command or a shell line."""
         said, _ = meaning.without_closing_phrase(typable(dictation).strip(), at)
         command = meaning.command_in(said, at)
         if command and command.verb == "correct" and not self._find_correction(command, at):
@@ -188,7 +190,9 @@ class Interpreter:
         actions = self._text(first, own_word=at.target.kind == "shell" and first[:1] == ".")
         for line in others:
             actions += self._break(1, at) + self._text(line)
-        return [it for n, it in enumerate(actions) if not isinstance(it, Tell) or it not in actions[:n]]
+        return [
+            it for n, it in enumerate(actions) if not isinstance(it, Tell) or it not in actions[:n]
+        ]
 
     def _text(self, text: str, *, own_word: bool = False, is_joined: bool = False) -> list[Action]:
         if not (text := typable(text)):

@@ -9,6 +9,8 @@ from yazses.text.words import WORD, plain
 from yazses.text.writing import english, shell
 
 LONGEST_IDENTIFIER = 6
+_IN_A_CLAUSE = english.ARTICLES | english.SUBJECTS
+_OPINIONS = english.words("better easier fine preferred here everywhere please")
 _WHO_PRESSES = (
     english.SUBJECTS | english.AUXILIARIES | english.words("you to and or not who users people")
 )
@@ -45,12 +47,20 @@ def may_lead(start: str, at: Situation) -> bool:
 
 def is_shell_line(said: str, at: Situation, line_so_far: str) -> bool:
     """Inside a quotation that we have opened, the user is writing a message."""
-    is_prompt = at.target.kind == "shell" and at.rules.shell_lines and line_so_far.count('"') % 2 == 0
-    return is_prompt and not shell.is_sentence(at.writer.tables, at.writer.without_hesitations(said))
+    is_prompt = (
+        at.target.kind == "shell" and at.rules.shell_lines and line_so_far.count('"') % 2 == 0
+    )
+    return is_prompt and not shell.is_sentence(
+        at.writer.tables, at.writer.without_hesitations(said)
+    )
 
 
 def text_of(said: str, at: Situation, line_so_far: str) -> str:
-    return at.writer.shell_line(said) if is_shell_line(said, at, line_so_far) else at.writer.prose(said)
+    return (
+        at.writer.shell_line(said)
+        if is_shell_line(said, at, line_so_far)
+        else at.writer.prose(said)
+    )
 
 
 def formatted(command: Command, at: Situation) -> str:
@@ -70,20 +80,26 @@ def formatted(command: Command, at: Situation) -> str:
 def filled(template: str, command: Command, at: Situation) -> str:
     """Put what was said for a user's slot into their text."""
     words = at.writer.prose(command.text).removesuffix(".")
-    return re.sub("{(words|count)}", lambda it: words if it[1] == "words" else str(command.count), template)
+    return re.sub(
+        "{(words|count)}", lambda it: words if it[1] == "words" else str(command.count), template
+    )
 
 
 def _only_starts_like(command: Command, said: str, at: Situation) -> bool:
-    """"Shell scripts are slow" and "Snake case is the convention" are sentences."""
+    """ "Shell scripts are slow" and "Snake case is the convention" are sentences."""
     if command.verb == "shell":
         is_set_off = said.removesuffix(command.text).rstrip()[-1:] in ",:."
         is_built_in = plain(said)[:1] == ("shell",)
-        return is_built_in and not is_set_off and shell.is_sentence(at.writer.tables, command.text, was_asked=True)
+        return (
+            is_built_in
+            and not is_set_off
+            and shell.is_sentence(at.writer.tables, command.text, after_shell=True)
+        )
     if command.verb not in formatters.CASES or plain(said)[1:2] != ("case",):
         return False
     words = plain(command.text)
     small = [word for word in words if word in english.SMALL_WORDS]
-    has_a_clause = not (english.ARTICLES | english.SUBJECTS).isdisjoint(words[:-1]) or said.endswith("?")
-    is_comparing = words[:1] == ("is",) and words[1:2] in (("better",), ("easier",), ("fine",), ("preferred",))
-    is_asserting = not english.AUXILIARIES.isdisjoint(words[1:]) and len(words) > 3
-    return has_a_clause or is_comparing or is_asserting or len(small) > 2 or len(words) > LONGEST_IDENTIFIER
+    has_a_clause = not _IN_A_CLAUSE.isdisjoint(words[:-1]) or not _OPINIONS.isdisjoint(words[1:])
+    has_a_verb = not english.AUXILIARIES.isdisjoint(words[1:]) and len(words) > 3
+    is_long = len(small) > 2 or len(words) > LONGEST_IDENTIFIER
+    return has_a_clause or has_a_verb or is_long or said.endswith("?")

@@ -75,7 +75,8 @@ class Index(Struct, frozen=True):
 
 
 class Names:
-    def __init__(self, index: Index = Index()) -> None:
+    def __init__(self, index: Index | None = None) -> None:
+        index = index or Index()
         self._names, self._sounds, self._stems = index.names, index.sounds, index.stems
         self.identifiers, self._files = index.identifiers, index.files
         self._like = lru_cache(2000)(self._find_like)  # Each draft repeats most runs of the last.
@@ -86,7 +87,9 @@ class Names:
     def identifier(self, letters: str, kind: str = "") -> str:
         """Of `TokenStream` and `token_stream`, the first is the class."""
         spellings = self.identifiers.get(letters, [""])
-        return min(spellings, key=lambda it: bool(kind) and it[:1].isupper() != (kind in _CAPITALISED))
+        return min(
+            spellings, key=lambda it: bool(kind) and it[:1].isupper() != (kind in _CAPITALISED)
+        )
 
     def file(self, letters: str) -> str:
         return self._files.get(letters, "")

@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from yazses.actions import Action, Erase, Target, Text
 from yazses.faults import Fault, YazsesError
@@ -80,7 +81,7 @@ class Screen:
     def amend(self, new: str, longest_erasable: float) -> list[Action]:
         """Make `new` of the latest piece, by erasing back to the first difference."""
         old, start = self.latest, len(self.text) - len(self.latest)
-        same = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new)))
+        same = Prefix.similarity(old, new)
         erased = self._shorten(start + same, longest_erasable)
         self._pieces[len(self._pieces) - bool(same) :] = [new]
         return [*erased, *map(Text, filter(None, [new[same:]]))]

@@ -117,7 +117,11 @@ class Vocabulary:
 def _spans(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Some words, with and without the symbols around them. Half of "don't" is no word."""
     is_part = re.search(r"\w['’]$", text[max(0, start - 2) : start]) and len(text[start:end]) < 3
-    if is_part or re.match(r"['’](?!s\b)\w", text[end : end + 3]) or re.search("[.!?] ", text[start:end]):
+    if (
+        is_part
+        or re.match(r"['’](?!s\b)\w", text[end : end + 3])
+        or re.search("[.!?] ", text[start:end])
+    ):
         return []
     before = re.search(r"[^\w\s\"'“‘(]*$", text[max(0, start - 3) : start])
     after = re.match(r"[^\w\s.,!?;:\"'”’)]*", text[end : end + 3])
@@ -153,7 +157,9 @@ def _spaced(text: str) -> str:
     """Between words any gap matches any other, but the symbols of `.net` and `c#` must be there."""
     edges = _EDGES.fullmatch(text.lower())
     before, inside, after = edges.groups() if edges else ("", text.lower(), "")
-    words = re.sub(f" (?={UNSPACED_SCRIPT})|(?<={UNSPACED_SCRIPT}) ", "", " ".join(_UNIT.findall(inside)))
+    words = re.sub(
+        f" (?={UNSPACED_SCRIPT})|(?<={UNSPACED_SCRIPT}) ", "", " ".join(_UNIT.findall(inside))
+    )
     return words and before + words + after
 
 

@@ -15,9 +15,7 @@ _STUTTER = re.compile(r"(?!re-|co-|de-|[tdex]-)(\w{1,2})-(?:\1-)*(\1\w+)")
 """"Re-read" and "t-test" are words."""
 _SPELLING = words("dash dot slash colon underscore and")
 _NEVER_LAST = (
-    english.ARTICLES
-    | english.SUBJECTS
-    | words("and but or if because when my our your their its")
+    english.ARTICLES | english.SUBJECTS | words("and but or if because when my our your their its")
 )
 """A clause cannot end with one of these, so the next clause did not just start with it."""
 _MEANT_TWICE = words("had that very really so no do her never again now too there here")
@@ -54,7 +52,7 @@ def _needs_a_comma(tokens: Tokens, at: int) -> bool:
     return is_first_clause or is_opener or tokens.get(at + 1).key in ("but", "so", "then", "which")
 
 
-def stutter(_tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+def stutter(tokens: Tokens, at: int) -> Edit | None:
     token, following = tokens[at], tokens.get(at + 1).key
     if "-" not in token.key:
         is_cut = token.key in ("th", "wh", "w") and following.startswith(token.key)
@@ -78,10 +76,13 @@ def repeat(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
         said = tokens.keys(at, again)
         if said != tokens.keys(again, stop) or not tokens.flows(at, again):
             continue
-        if tokens[again - 1].after not in ("", ",") or not tokens.key_after(stop - 1):
-            if tokens.get(stop).key != said[0] or said[0] not in _NEVER_LAST:
-                continue
-        is_slip = _is_one_slip(tables, tokens, at) if len(said) == 1 else _is_slip(tokens, at, again)
+        comes_thrice = said[0] in _NEVER_LAST and tokens.get(stop).key == said[0]
+        goes_on = tokens.key_after(stop - 1) or comes_thrice
+        if tokens[again - 1].after not in ("", ",") or not goes_on:
+            continue
+        is_slip = (
+            _is_one_slip(tables, tokens, at) if len(said) == 1 else _is_slip(tokens, at, again)
+        )
         if is_slip and not all(map(is_number, said)):
             return tokens.removed(at, again)
     return None

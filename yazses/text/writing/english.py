@@ -7,8 +7,7 @@ def words(listed: str) -> frozenset[str]:
 
 ARTICLES = words("a an the")
 DETERMINERS = ARTICLES | words(
-    "this that these those my our your his her its their each every any some no another either "
-    "both"
+    "this that these those my our your his her its their each every any some no another either both"
 )
 SUBJECTS = words(
     "i we they he she i'm i've i'll i'd we're we've we'll we'd they're they've they'll he's she's "
@@ -46,3 +45,7 @@ VERBS = words(
 """Functions' names start with these, and noun phrases seldom do."""
 
 COUNTING_WORDS = "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"
+
+
+def is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))

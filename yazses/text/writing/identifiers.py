@@ -1,11 +1,11 @@
-"""Write names as they are spelled: in a case that was asked for, in the repository, or by custom."""
+"""Write names as they are spelled: in a case that is asked for, in the repository, or by custom."""
 
 import re
 
 from yazses.text.formatters import identifier
 from yazses.text.names import Names
 from yazses.text.vocabulary import consonants
-from yazses.text.words import longest
+from yazses.text.words import Words, longest
 from yazses.text.writing import english
 from yazses.text.writing.english import SMALL_WORDS, VERBS, words
 from yazses.text.writing.tables import Tables
@@ -30,11 +30,16 @@ _PREDICATES = english.AUXILIARIES | words(
     "returns return throws raises fails takes calls crashes needs gets uses works runs accepts "
     "expects ignores never always still keeps"
 )
-_AMOUNTS = words("max min num default")
+_AMOUNTS = words("max min num")
+_NOUNS_TOO = words("build format load merge process read refresh reset retry run save sync update")
+_BEFORE_A_NOUN = (english.DETERMINERS | english.PREPOSITIONS | words("does is did")) - words(
+    "that this to"
+)
+_BEFORE_A_VERB = SMALL_WORDS | words("first next help go people let")
 
 
 def in_a_case(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """"Rename it to snake case max count and…" has a name. "Use snake case for names" has none."""
+    """ "Rename it to snake case max count and…" has a name. "Use snake case for names" has none."""
     if not (found := longest(tables.cases, tokens.keys(at, at + 2))):
         return None
     start, previous = at + found[1], tokens.key_before(at)
@@ -48,7 +53,7 @@ def in_a_case(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
             break
     said = " ".join(token.text for token in tokens[start:stop])
     parts = identifier("snake_case", said).split("_")
-    if len(parts) < 2 or parts[-1] in _ABOUT_CASES or re.search("(er|ly)$", parts[0]) and not is_led:
+    if len(parts) < 2 or parts[-1] in _ABOUT_CASES or (not is_led and parts[0].endswith("ly")):
         return None
     return tokens.merged(at, stop, identifier(found[0], said))
 
@@ -58,7 +63,8 @@ def _is_part(tables: Tables, tokens: Tokens, at: int, may_ask: bool) -> bool:
     if key not in SMALL_WORDS:
         return bool(key) and not longest(tables.cases, tokens.keys(at, at + 2))
     if key in ("at", "in", "out", "up") and tokens.key_before(at) != "case":  # `created_at`
-        return not following or following in english.CONJUNCTIONS | {"to"}
+        is_last = not following or following in english.CONJUNCTIONS | {"to"}
+        return is_last or (tokens.key_before(at).endswith("ed") and following not in SMALL_WORDS)
     is_inner = key == "by" or (may_ask and key in ("is", "has", "on", "can", "should"))
     return is_inner and bool(following) and following not in SMALL_WORDS
 
@@ -84,45 +90,50 @@ def named(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
 def _is_used_as_a_name(tables: Tables, tokens: Tokens, start: int, stop: int) -> bool:
     """Either the sentence says so, or these words cannot stand there as English."""
     said = tuple(re.findall("[a-z]+|[0-9]+", " ".join(tokens.keys(start, stop))))
-    previous, following = tokens.key_before(start), tokens.key_after(stop - 1)
-    if len(said) < 2 and stop - start == 1:
+    earlier, previous = tokens.key_before(start - 1), tokens.key_before(start)
+    following = tokens.key_after(stop - 1)
+    if len(said) < 2:
         return False
-    if previous in _KINDS or (following in _KINDS and previous not in ("a", "an")):
-        return following in _KINDS or said[0] not in SMALL_WORDS and not _is_a_verb(tokens, start)
-    if previous in _NAMING:
-        return tokens.key_before(start - 1) not in english.DETERMINERS and said[0] not in SMALL_WORDS - VERBS
+    if following in _KINDS and previous not in ("a", "an"):
+        return True
+    if previous in _KINDS:  # In "make this function run tests", that is what it does.
+        is_its_verb = said[0] in VERBS and earlier in english.DETERMINERS - {"the"}
+        return said[0] not in SMALL_WORDS and not is_its_verb
+    if previous in _NAMING:  # "The call has changed"
+        return earlier not in english.DETERMINERS and said[0] not in SMALL_WORDS - VERBS
     if previous in ("to", "with", "and", "or") and _is_an_identifier(tokens, start - 2):
-        return True  # "Rename X to Y"
+        return True
     if said in tables.plain:
         return False
-    is_long = len([word for word in said if word not in SMALL_WORDS]) >= 3
-    if said[0] not in VERBS:
-        is_bare = not previous or previous in (SMALL_WORDS - english.DETERMINERS) | VERBS
-        is_singular = not re.search("[^su]s$", said[-1])
-        is_modifier = following and following not in SMALL_WORDS | _PREDICATES
-        if said[0] in _AMOUNTS - {"default"} or (is_long and following in _WEAK_KINDS):
-            return is_bare or is_long
-        return is_long and is_bare and not is_modifier and (is_singular or said[0] in _AMOUNTS)
-    if said[0] in SMALL_WORDS:  # "Is ready" and "on time"
+    is_misplaced = _is_a_misplaced_verb if said[0] in VERBS else _is_a_bare_noun
+    return is_misplaced(said, earlier, previous, following)
+
+
+def _is_a_misplaced_verb(said: Words, earlier: str, previous: str, following: str) -> bool:
+    """It stands where a noun must, as in "a test for parse config" and "fetch user returns"."""
+    if said[0] in SMALL_WORDS:  # "Is ready" and "on time" stand anywhere.
         return previous in english.ARTICLES and following in _WEAK_KINDS
-    is_a_noun_phrase = said[0] in _NOUNS_TOO and not is_long
-    if previous in english.DETERMINERS - {"that", "this"}:
-        return not is_a_noun_phrase
-    if previous in english.PREPOSITIONS - {"to"} or previous in ("does", "is", "did"):
-        return not is_a_noun_phrase
-    if following in _PREDICATES and previous not in english.SUBJECTS | {"to", "you"}:
-        return not is_a_noun_phrase
-    is_object = previous and previous not in SMALL_WORDS | _BEFORE_A_VERB
-    return bool(is_object and not tokens.key_before(start - 1) and not previous.endswith(("s", "ly")))
+    is_subject = following in _PREDICATES and previous not in english.SUBJECTS | {"to", "you"}
+    if is_subject or previous in _BEFORE_A_NOUN:
+        return said[0] not in _NOUNS_TOO or _is_long(said)
+    is_after_a_verb = bool(previous) and not earlier and previous not in _BEFORE_A_VERB
+    return is_after_a_verb and not previous.endswith(("s", "ly"))
 
 
-_NOUNS_TOO = words("build format load merge process read refresh reset retry run save sync update")
-_BEFORE_A_VERB = words("first next help go now people let kindly")
+def _is_a_bare_noun(said: Words, _earlier: str, previous: str, following: str) -> bool:
+    """English would give it an article, as in "bump retry delay limit to five"."""
+    is_bare = not previous or previous in (SMALL_WORDS - english.DETERMINERS) | VERBS
+    if said[0] in _AMOUNTS:
+        return is_bare or _is_long(said)
+    needs_article = not english.is_plural(said[-1]) or said[0] == "default"
+    ends_there = not following or following in SMALL_WORDS | _PREDICATES
+    return _is_long(said) and (
+        following in _WEAK_KINDS or (is_bare and ends_there and needs_article)
+    )
 
 
-def _is_a_verb(tokens: Tokens, at: int) -> bool:
-    """In "make this function run tests", the words after "function" are what it does."""
-    return tokens[at].key in VERBS and tokens.key_before(at - 1) in ("this", "that", "each", "a")
+def _is_long(said: Words) -> bool:
+    return sum(word not in SMALL_WORDS for word in said) >= 3
 
 
 def _is_an_identifier(tokens: Tokens, at: int) -> bool:
@@ -135,18 +146,26 @@ def _term(tables: Tables, tokens: Tokens, start: int, stop: int, term: str) -> E
     if len(said) == 1:
         is_styled = not (token.text.islower() or token.text.istitle() or token.text.isupper())
         is_opening = tokens.starts_sentence(start) and token.text == term.capitalize()
-        if is_styled or is_opening or not token.key.isalnum() or "." in term[1:]:
+        if (
+            said in tables.plain
+            or is_styled
+            or is_opening
+            or not token.key.isalnum()
+            or "." in term[1:]
+        ):
             return None
-        if term[0] == "." and token.key in tables.extensions:
-            return None
-    elif " " in term:  # Only a later word is respelled, as in "returns None".
+    elif (
+        term.lower() == " ".join(said) and term[0].islower()
+    ):  # Only a later word is respelled, as in "returns None".
         term = term[0].upper() + term[1:] if token.text[0].isupper() else term
         return None if following == "of" else tokens.merged(start, stop, term, is_code=False)
     elif said[0] in VERBS or not SMALL_WORDS.isdisjoint(said):
         is_tool = previous in ("run", "install", "the") and following not in english.DETERMINERS
         if not is_tool and not _is_used_as_a_name(tables, tokens, start, stop):
             return None
-    elif following in english.DETERMINERS - {"that"} or (previous in ("a", "an") and said in tables.plain):
+    elif following in english.DETERMINERS - {"that"} or (
+        previous in ("a", "an") and said in tables.plain
+    ):
         return None
     return tokens.merged(start, stop, term)
 

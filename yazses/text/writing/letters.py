@@ -1,8 +1,6 @@
-"""Join letters that were said one by one, and write flags: "dash dash dry run", "dash capital R"."""
+"""Join letters that were spelled out, and write flags: "dash dash dry run", "dash capital R"."""
 
 import re
-
-from msgspec.structs import replace
 
 from yazses.text.writing import english
 from yazses.text.writing.tables import Tables
@@ -15,11 +13,11 @@ _AFTER_A_FLAG = english.words("flag option switch argument")
 _HYPHENATED = re.compile(r"dash(-dash(-\w+)*|-[a-z]{1,2})")
 
 
-def spelled(tables: Tables, tokens: Tokens, at: int, *, any_case: bool = False) -> Edit | None:
+def spelled(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> Edit | None:
     """An "A" at the start or an "I" at the end is a word, unless the whole is a known name."""
 
     def is_letter(token: Token) -> bool:
-        return len(token.key) == 1 and token.key.isalpha() and (any_case or token.text.isupper())
+        return len(token.key) == 1 and token.key.isalpha() and (in_shell or token.text.isupper())
 
     if not is_letter(tokens[at]):
         return None
@@ -30,7 +28,7 @@ def spelled(tables: Tables, tokens: Tokens, at: int, *, any_case: bool = False) 
     if tokens.key_before(at) in _DASHES | _CAPITAL:  # Another word may follow, as in `-I https`.
         ends = (end for end in range(1, len(letters) - 2) if letters[end:] in tables.terms)
         stop = at + next(ends, len(letters))
-    elif any_case:
+    elif in_shell:
         ends = (end for end in range(len(letters), 1, -1) if letters[:end] in tables.programs)
         stop = at + (next(ends, len(letters)) if not tokens.key_before(at) else len(letters))
     elif letters not in tables.terms and letters not in tables.extensions:
@@ -42,15 +40,12 @@ def spelled(tables: Tables, tokens: Tokens, at: int, *, any_case: bool = False) 
     return tokens.merged(at, stop, "".join(tokens.keys(at, stop)).upper(), is_code=False)
 
 
-def unhyphenated(_tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+def unhyphenated(tokens: Tokens, at: int) -> Edit | None:
     """The engine may write "dash-dash-verbose" or "dash-M"."""
     token = tokens[at]
     if not token.key.startswith("dash-") or not _HYPHENATED.fullmatch(token.key):
         return None
-    first, *middle, last = token.text.split("-", 2)
-    inner = [Token(part, part.lower(), last=token.last) for part in middle]
-    start = replace(token, text=first, key="dash", after="")
-    return Edit(at, at + 1, [start, *inner, replace(token, text=last, key=last.lower(), before="")])
+    return tokens.parted(at, token.text.replace("-", " ", 2))
 
 
 def flag(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> Edit | None:

@@ -8,9 +8,11 @@ from yazses.text.writing.tokens import LINE_BREAK, Edit, Token, Tokens
 
 LONGEST_ASIDE = 40
 _CLOSERS = {"(": ")", "[": "]", '"': '"'}
-_COUNTING = dict(
-    zip(english.COUNTING_WORDS, map(str, range(1, len(english.COUNTING_WORDS) + 1)), strict=True)
+_NEVER_BEFORE_A_BREAK = (SMALL_WORDS - {"it", "you", "here"}) | english.VERBS
+_AFTER_THE_NOUN = english.AUXILIARIES | english.words(
+    "of character characters item items break breaks handling ending endings style styles manager"
 )
+_COUNTING = {word: str(count) for count, word in enumerate(english.COUNTING_WORDS, 1)}
 
 
 def spoken_mark(tables: Tables, tokens: Tokens, at: int, *, only_pairs: bool) -> Edit | None:
@@ -54,7 +56,9 @@ def _mark(tables: Tables, tokens: Tokens, at: int) -> tuple[str, int] | None:
     return (found[0], at + found[1]) if found else None
 
 
-def _closing(tables: Tables, tokens: Tokens, start: int, closer: str) -> tuple[int, int, str] | None:
+def _closing(
+    tables: Tables, tokens: Tokens, start: int, closer: str
+) -> tuple[int, int, str] | None:
     if tokens.key_before(start - 2) in DETERMINERS and tokens.get(start).key in SMALL_WORDS:
         return None  # "An open paren and a close paren"
     for at in range(start + 1, min(start + LONGEST_ASIDE, len(tokens))):
@@ -69,11 +73,16 @@ def _attach(tokens: Tokens, start: int, stop: int, closer: str) -> None:
 
 
 def _is_a_noun(tables: Tables, tokens: Tokens, at: int, stop: int, mark: str) -> bool:
-    """"Add a comma", and "increase the grace period to ten days"."""
+    """ "Add a comma", and "increase the grace period to ten days"."""
     previous, following = tokens.key_before(at), tokens.key_after(stop - 1)
-    if previous in DETERMINERS - {"this", "that", "no"} or tokens.keys(at - 1, stop) in tables.plain:
+    if (
+        previous in DETERMINERS - {"this", "that", "no"}
+        or tokens.keys(at - 1, stop) in tables.plain
+    ):
         return True
-    goes_on = following in english.PREPOSITIONS | english.AUXILIARIES and tokens[stop].text.islower()
+    goes_on = (
+        following in english.PREPOSITIONS | english.AUXILIARIES and tokens[stop].text.islower()
+    )
     return mark == ". " and goes_on and bool(previous) and stop - at == 1
 
 
@@ -85,12 +94,15 @@ def line_break(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
     previous, following = tokens.key_before(at), tokens.key_after(stop - 1)
     is_item = following in _COUNTING or following.isdecimal()
     starts_afresh = following in DETERMINERS | english.PRONOUNS or tokens.get(stop).text.istitle()
-    if previous:
-        nearby = DETERMINERS.isdisjoint(tokens.keys(at - 2, at)) or tokens.get(stop).text.istitle()
-        is_free = previous not in (SMALL_WORDS - {"it", "you", "here"}) | english.VERBS
-        if not is_free or not (is_item or (nearby and stop < len(tokens) and (not following or starts_afresh))):
-            return None
-    elif following and not is_item and not starts_afresh:
+    if not previous:
+        is_subject = not at or following in _AFTER_THE_NOUN
+        is_set_off = not following or is_item or starts_afresh or not is_subject
+    elif previous in _NEVER_BEFORE_A_BREAK or stop == len(tokens):
+        is_set_off = False
+    else:
+        is_object = not DETERMINERS.isdisjoint(tokens.keys(at - 2, at))  # "The trailing new line"
+        is_set_off = is_item or tokens[stop].text.istitle() or (not following and not is_object)
+    if not is_set_off:
         return None
     tokens.get(stop).opens = True
     return Edit(at, stop, [Token(LINE_BREAK, last=tokens[stop - 1].last) for _ in range(found[0])])
@@ -118,15 +130,15 @@ def list_item(tokens: Tokens, at: int) -> Edit | None:
 
 
 def commit_subject(tables: Tables, tokens: Tokens) -> None:
-    """"Fix colon handle empty input." is the subject of a conventional commit."""
+    """ "Fix colon handle empty input." is the subject of a conventional commit."""
     kind = tables.commit_types.get(tokens.get(0).key)
     if kind and len(tokens) > 2 and tokens[1].key == "colon":
         tokens[:2] = [Token(f"{kind}:", last=tokens[1].last)]
         if tokens[1].text.istitle() and not tokens[1].is_code:
             tokens[1].text = tokens[1].key
-        ends = (at for at, token in enumerate(tokens) if token.ends_sentence)
-        last = tokens[next(ends, -1)]
-        last.after = last.after.removesuffix(".") if last is tokens[-1] or tokens.get(tokens.index(last) + 1).text == LINE_BREAK else last.after
+        end = next((at for at, token in enumerate(tokens) if token.ends_sentence), 0)
+        if tokens.get(end + 1).key in ("", "new"):  # Its line ends there.
+            tokens[end].after = tokens[end].after.removesuffix(".")
 
 
 def for_an_agent(tokens: Tokens) -> None:

@@ -33,16 +33,16 @@ def is_number(key: str) -> bool:
     return _is_spoken(key) or key in _SCALES or bool(_WRITTEN.fullmatch(key))
 
 
-def number(tables: Tables, tokens: Tokens, at: int, *, always: bool = False) -> Edit | None:
-    """With `always`, as in a shell line, every number is plain digits."""
+def number(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> Edit | None:
+    """In a shell line every number is plain digits."""
     token, previous = tokens[at], tokens.key_before(at)
     if token.is_code or previous in _SCALES or not (groups := _groups(tokens, at))[0]:
         return None
     digits, stop = groups
     text, stop, is_dotted = _with_points(tokens, "".join(digits), at, stop)
-    if previous == "v" and (is_dotted or always or len(digits) == 1):
+    if previous == "v" and (is_dotted or in_shell or len(digits) == 1):
         return tokens.merged(at - 1, stop, f"v{text}")
-    if always:
+    if in_shell:
         return tokens.merged(at, stop, text)
     if tokens.key_after(stop - 1) in _ORDINALS and tokens[stop - 1].key in _TENS:
         ordinal = alpha2digit(" ".join(tokens.keys(at, stop + 1)), "en", 0)
@@ -64,7 +64,7 @@ def number(tables: Tables, tokens: Tokens, at: int, *, always: bool = False) -> 
     if is_time and (time := _TIME.fullmatch(" ".join(digits))) and not _is_status(tokens, at, text):
         return tokens.merged(at, stop, f"{time[1]}:{time[2]}")
     if is_amount:
-        opens_range = following in ("to", "or") and stop - at == 1 and not always
+        opens_range = following in ("to", "or") and stop - at == 1
         is_large = len(text) > 2 or int(text) > LARGEST_WORD or following in _HALF_OF_DAY
         if is_large or (opens_range and _ends_range(tables, tokens, stop + 1)):
             return tokens.merged(at, stop, text)
@@ -110,7 +110,9 @@ def _groups(tokens: Tokens, start: int, *, after_point: bool = False) -> tuple[l
         if not (_is_spoken(key) or key in _SCALES or is_zero or (is_link and is_followed)):
             break
         stop += 1
-    said = [{"oh": "zero", "o": "zero", "a": "one"}.get(key, key) for key in tokens.keys(start, stop)]
+    said = [
+        {"oh": "zero", "o": "zero", "a": "one"}.get(key, key) for key in tokens.keys(start, stop)
+    ]
     groups = alpha2digit(" ".join(said).replace("-", " "), "en", 0).split()
     is_vague = is_article and stop - start == 2  # "A thousand times"
     return groups if all(map(str.isdecimal, groups)) and not is_vague else [], stop
@@ -152,5 +154,5 @@ def _ends_range(tables: Tables, tokens: Tokens, at: int) -> bool:
 
 
 def _is_status(tokens: Tokens, at: int, text: str) -> bool:
-    """"Change the four oh four to four oh three" has no times in it."""
+    """ "Change the four oh four to four oh three" has no times in it."""
     return bool(re.fullmatch("[2-5]0[0-4]", text)) and tokens.key_before(at) != "at"

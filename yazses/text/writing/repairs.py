@@ -106,13 +106,9 @@ def _taken_back(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> tuple[i
         asked = [at for at in backwards if tokens[at].key in english.QUESTION_WORDS]
         if asked and not tokens.key_before(asked[-1]):
             return asked[-1], Echo.RESTART
-    if kind := _kind(tables, tokens, cue.stop):
-        alike = [at for at in near if _kind(tables, tokens, at) == kind]
-        if alike:
-            start = alike[0]
-            while start - 1 >= first and _continues(tables, tokens, start - 1, kind):
-                start -= 1
-            return start, Echo.PLAIN
+    kind = _kind(tables, tokens, cue.stop)
+    if alike := [at for at in near if kind and _kind(tables, tokens, at) == kind]:
+        return _value(tables, tokens, alike[0]).start, Echo.PLAIN
     for at in backwards:
         if tokens[at].key == new[0] or {tokens[at].key, new[0]} <= {"a", "an"}:
             is_alike = length and at in near and new[0] not in english.PRONOUNS
@@ -135,25 +131,31 @@ def _kind(tables: Tables, tokens: Tokens, at: int) -> str:
     return "number" if is_number(key.lstrip("$€£").rstrip("%")) else tables.kinds.get(key, "")
 
 
-def _continues(tables: Tables, tokens: Tokens, at: int, kind: str) -> bool:
-    is_inner = tokens[at].key in ("point", "oh") and _kind(tables, tokens, at - 1) == kind
-    return kind == "number" == (_kind(tables, tokens, at) or kind * is_inner) and tokens.flows(at, at + 2)
+def _value(tables: Tables, tokens: Tokens, at: int) -> range:
+    """Return the words of the value that `at` is in. Only a number has several."""
+
+    def is_in_it(index: int) -> bool:
+        return _kind(tables, tokens, index) == "number" or tokens[index].key in ("point", "oh")
+
+    start, stop = at, at + 1
+    while is_in_it(at) and tokens.key_before(start) and is_in_it(start - 1):
+        start -= 1
+    while is_in_it(at) and tokens.key_after(stop - 1) and is_in_it(stop):
+        stop += 1
+    return range(start, stop)
 
 
 def _keeping_the_rest(tables: Tables, tokens: Tokens, edit: Edit, cue: Cue) -> Edit:
     """In "five seconds, no wait, ten" only the value is replaced, and its unit stays."""
-    if not (kind := _kind(tables, tokens, cue.stop)):
+    kind = _kind(tables, tokens, cue.stop)
+    if not kind or kind != _kind(tables, tokens, edit.start):
         return edit
-    old, new = edit.start, cue.stop
-    while old < cue.start and (_kind(tables, tokens, old) == kind or _continues(tables, tokens, old, kind)):
-        old += 1
-    while _continues(tables, tokens, new, kind) and _kind(tables, tokens, new + 1):
-        new += 1
-    if old in (edit.start, cue.start) or tokens.key_after(new):
+    old, new = (_value(tables, tokens, at).stop for at in (edit.start, cue.stop))
+    if old >= cue.start or tokens.key_after(new - 1):
         return edit
-    rest, value = tokens[old : cue.start], tokens[cue.stop : new + 1]
+    rest, value = tokens[old : cue.start], tokens[cue.stop : new]
     rest[-1].after, rest[-1].last, value[-1].after = value[-1].after, value[-1].last, ""
-    return Edit(edit.start, new + 1, value + rest)
+    return Edit(edit.start, new, value + rest)
 
 
 def _lower(tokens: Tokens, at: int, like: int) -> None:

@@ -1,6 +1,5 @@
 """The stages that heard words go through, in order, and how much of their output is settled."""
 
-import re
 from collections.abc import Callable, Container
 from functools import partial
 
@@ -8,23 +7,24 @@ from msgspec import Struct
 
 from yazses.actions import Kind
 from yazses.text.names import Names
-from yazses.text.vocabulary import JOIN, Vocabulary
+from yazses.text.vocabulary import Vocabulary
 from yazses.text.writing import (
     addresses,
     disfluencies,
+    files,
     identifiers,
     letters,
     marks,
     numbers,
     repairs,
+    replacements,
     shell,
 )
 from yazses.text.writing.tables import Tables
-from yazses.text.writing.tokens import Rule, Token, Tokens, token_of
+from yazses.text.writing.tokens import Rule, Tokens
 
 NEARBY = 8
 """Most rules look at no more words than this."""
-_UNSPACED = re.compile(r"\S+")
 
 
 class Stage(Struct, frozen=True):
@@ -74,47 +74,59 @@ class Writer(Struct, frozen=True):
 
     def _tidying(self) -> list[Stage]:
         """Repairs come first, as a hesitation is a sign of one."""
-        slips = disfluencies.stutter, disfluencies.repeat
+        slips = disfluencies.stutter, partial(disfluencies.repeat, self.tables)
         stages = self._repairs() + self._hesitations()
-        stages += [_stage(partial(rule, self.tables)) for rule in slips if self.cleanup]
+        stages += [_stage(rule) for rule in slips if self.cleanup]
         return [*stages, self._replacements()]
 
     def _spelling(self) -> list[Stage]:
+        tables, is_agent = self.tables, self.kind == "agent"
+        number = numbers.number if tables.is_english else numbers.in_another_language
+        mark = partial(marks.spoken_mark, tables, only_pairs=not self.spoken_punctuation)
+        line_break = _stage(partial(marks.line_break, tables), tables.break_starts)
+        return [
+            Stage(partial(marks.commit_subject, tables)),
+            *[Stage(partial(files.slash_command, tables))] * is_agent,
+            *self._letters() * tables.is_english,
+            *[line_break, _stage(marks.list_item)] * self.line_breaks,
+            *[_stage(partial(number, tables))] * self.cleanup,
+            *self._code() * tables.is_english,
+            Stage(_stage(mark, tables.mark_starts).run, partial(marks.unsettled, tables)),
+            *[Stage(marks.for_an_agent)] * is_agent,
+        ]
+
+    def _letters(self) -> list[Stage]:
+        """These come before numbers, as in "dash dash one line"."""
+        tables = self.tables
+        return [
+            _stage(letters.unhyphenated),
+            _stage(partial(letters.spelled, tables)),
+            _stage(partial(letters.flag, tables)),
+            _stage(partial(identifiers.in_a_case, tables), tables.case_starts),
+        ]
+
+    def _code(self) -> list[Stage]:
+        """The smallest parts come first, as each is a sign of code for the next."""
         tables, names = self.tables, self.names
-        spoken_mark = partial(marks.spoken_mark, tables, only_pairs=not self.spoken_punctuation)
-        stages = [Stage(partial(marks.commit_subject, tables))]
-        if tables.is_english:
-            stages += [
-                _stage(partial(letters.unhyphenated, tables)),
-                _stage(partial(letters.spelled, tables)),
-                _stage(partial(letters.flag, tables)),
-                _stage(partial(identifiers.in_a_case, tables), tables.case_starts),
-            ]
-        if self.line_breaks:
-            stages.append(_stage(partial(marks.line_break, tables), tables.break_starts))
-            stages.append(_stage(marks.list_item))
-        if self.cleanup and not tables.is_english:
-            stages.append(_stage(partial(numbers.in_another_language, tables)))
-        if self.cleanup and tables.is_english:
-            stages.append(_stage(partial(numbers.number, tables)))
-        if tables.is_english:
-            is_agent = self.kind == "agent"
-            stages += [
-                _stage(partial(addresses.underscored, names=names), ("underscore",)),
-                _stage(partial(addresses.dotted, tables, names=names)),
-                _stage(addresses.local_host, ("local",)),
-                _stage(addresses.colon),
-                _stage(partial(addresses.path, tables, names=names, is_agent=is_agent)),
-                _stage(partial(addresses.at_sign, tables), ("at",)),
-                _stage(addresses.hash_sign, ("hash", "hashtag")),
-                _stage(partial(identifiers.named, tables, names=names)),
-            ]
-        punctuation = _stage(spoken_mark, tables.mark_starts)
-        stages.append(Stage(punctuation.run, partial(marks.unsettled, tables)))
-        return stages + [Stage(marks.for_an_agent)] * (self.kind == "agent")
+        return [
+            _stage(partial(files.unglued, tables, names=names)),
+            _stage(partial(files.underscored, names=names), ("underscore",)),
+            _stage(partial(files.hidden_file, tables)),
+            _stage(partial(files.written, tables, names=names)),
+            _stage(partial(files.dotted, tables, names=names), ("dot",)),
+            _stage(addresses.local_host, ("local",)),
+            _stage(addresses.scheme),
+            _stage(addresses.port),
+            _stage(partial(files.path, tables, names=names), ("slash",)),
+            _stage(partial(addresses.email, tables), ("at",)),
+            _stage(addresses.mention, addresses.AT),
+            _stage(addresses.issue_number, ("hash", "hashtag")),
+            _stage(partial(identifiers.named, tables, names=names)),
+        ]
 
     def _replacements(self) -> Stage:
-        return Stage(partial(_replace, self.vocabulary), lambda _: self.vocabulary.longest_replaced)
+        own = self.vocabulary
+        return Stage(partial(replacements.replace_all, own), lambda _heard: own.longest_replaced)
 
 
 def _stage(rule: Rule, triggers: Container[str] | None = None) -> Stage:
@@ -125,28 +137,3 @@ def _through(stages: list[Stage], tokens: Tokens) -> Tokens:
     for stage in stages:
         stage.run(tokens)
     return tokens
-
-
-def _replace(vocabulary: Vocabulary, tokens: Tokens) -> None:
-    """The user's own spellings are final, so they get no key for a later rule to match."""
-    text = tokens.written()
-    if not (found := [*vocabulary.spellings_in(text)]):
-        return
-    numbers_at = [token.last for token in tokens for _ in range(len(token.written()) + 1)]
-    result, done, is_joined = Tokens(), 0, False
-    for written, start, end in [*found, ("", len(text), len(text))]:
-        for word in _UNSPACED.finditer(text, done, start):
-            token = token_of(word[0], numbers_at[word.end() - 1])
-            if word.start() == done and result and not any(map(str.isalnum, word[0])):
-                result[-1].after += word[0]
-                continue
-            token.is_joined = is_joined or (word.start() == done > 0)
-            result.append(token)
-            is_joined = False
-        if written:
-            is_attached = written.startswith(JOIN) or text[start - 1 : start] not in ("", " ")
-            own = Token(written.replace(JOIN, ""), last=numbers_at[end - 1], is_code=True)
-            own.is_joined, is_joined = is_joined or is_attached, written.endswith(JOIN)
-            result.append(own)
-        done = end
-    tokens[:] = result

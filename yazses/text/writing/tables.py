@@ -33,7 +33,9 @@ class Tables:
         }
         self.case_starts = {said[0] for said in self.cases}
         self.terms, self.extensions = names("terms"), names("extensions")
-        self.terms |= {squeezed(term): term for term in self.terms.values() if " " not in term}
+        self.terms |= {squeezed(term): term for term in self.terms.values()}
+        self.hidden_files = names("hidden_files")
+        self.hidden_files |= {key: term for key, term in self.terms.items() if term[:1] == "."}
         self.terms_by_sound = {consonants(key): term for key, term in self.terms.items()}
         self.flags, self.folders = names("flags"), names("folders")
         self.slash_commands, self.commit_types = names("slash_commands"), names("commit_types")

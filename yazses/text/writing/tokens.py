@@ -70,12 +70,20 @@ class Tokens(list[Token]):
         """Yield the end of each undivided run from `start`, with its words run together."""
         together = ""
         for stop, token in enumerate(self[start : start + most], start + 1):
-            if not token.key or (together and token.before):
+            letters = token.key if token.key.isalnum() else squeezed(token.key)
+            if not letters or (together and token.before):
                 return
-            together += token.key if token.key.isalnum() else squeezed(token.key)
+            together += letters
             yield stop, together
             if token.after:
                 return
+
+    def chain(self, first: int, link: str) -> tuple[list[Token], int]:
+        """Return the words that `link` joins, from `first` on, and where they stop."""
+        stop = first + 1
+        while self.key_after(stop - 1) == link and self.key_after(stop) not in ("", link):
+            stop += 2
+        return self[first:stop:2], stop
 
     def starts_sentence(self, at: int) -> bool:
         return self.get(at - 1).ends_sentence
@@ -90,6 +98,14 @@ class Tokens(list[Token]):
         token = replace(first, text=text, key=text.lower(), after=last.after, last=last.last)
         token.is_code = is_code
         return Edit(start, stop, [token])
+
+    def parted(self, at: int, text: str) -> Edit:
+        """Write one token as the words of `text`."""
+        token = self[at]
+        parts = [Token(word, word.lower(), last=token.last) for word in text.split()]
+        parts[0] = replace(parts[0], before=token.before, opens=token.opens)
+        parts[-1].after = token.after
+        return Edit(at, at + 1, parts)
 
     def removed(self, start: int, stop: int) -> Edit:
         """The next word takes over a capital and an opening bracket."""

@@ -1,0 +1,160 @@
+"""What is typed for what developers say, and that ordinary sentences come through unchanged."""
+
+import pytest
+
+from tests.rig import writing
+from tests.rig.writing import typed
+from yazses import actions as act
+from yazses.faults import Fault
+
+
+@pytest.fixture(scope="module")
+def names(tmp_path_factory):
+    return writing.names_of(writing.project(tmp_path_factory.mktemp("writing") / "project"))
+
+
+def test_every_developers_sentence_is_written_as_a_typist_would(names):
+    wanted = {case.said: case.wanted for case in writing.cases()}
+    assert {it.said: typed(it.said, it.target, names) for it in writing.cases()} == wanted
+    assert len(wanted) >= 195
+
+
+@pytest.mark.parametrize("target", ["agent", "gui"])
+def test_no_ordinary_sentence_is_changed(names, target):
+    sentences = writing.sentences()
+    assert [typed(sentence, target, names) for sentence in sentences] == sentences
+    assert len(set(sentences)) == 500
+
+
+@pytest.mark.parametrize(
+    ("heard", "wanted"),
+    [
+        ("Move it into libslash format.js now.", "Move it into lib/format.js now."),
+        ("Summarize docslash architecture dot md.", "Summarize docs/architecture.md."),
+        ("Read source/components/header.tsx first.", "Read src/components/Header.tsx first."),
+        ("Follow its sign contributing dot MD here.", "Follow @CONTRIBUTING.md here."),
+        ("Put it in the.env file.", "Put it in the .env file."),
+        ("Update the Claude.md file.", "Update the CLAUDE.md file."),
+        ("Try local host 8000 again.", "Try localhost:8000 again."),
+        ("Bump Numpey to 1.26 point 4.", "Bump numpy to 1.26.4."),
+        ("Call it Snake Case Max RetryCount and stop.", "Call it max_retry_count and stop."),
+        ("Run it with dash-dash-verbose.", "Run it with --verbose."),
+        ("Use a list. No, wait. A set.", "Use a set."),
+        ("Wait five seconds, no wait, ten.", "Wait 10 seconds."),
+        ("Add a test, scratch that, fix the bug first.", "Fix the bug first."),
+        ("If it fails, um, retry.", "If it fails, retry."),
+        ("It takes five to ten seconds.", "It takes 5 to 10 seconds."),
+        ("We raised two million dollars.", "We raised $2 million."),
+        ("It has twelve thousand five hundred rows.", "It has 12,500 rows."),
+    ],
+)
+def test_what_the_recogniser_really_writes(names, heard, wanted):
+    assert typed(heard, names=names) == wanted
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Shell scripts should use strict mode.",
+        "Snake case is the convention in this repo, so keep it.",
+        "Users press enter twice.",
+        "Nothing happens when I press enter.",
+        "When it fails, it fails silently.",
+        "When I run it, it crashes.",
+        "I broke the build, sorry, the fix is coming.",
+        "It's a bug, actually a serious one.",
+        "When I say soon, I mean today.",
+        "Did the test pass? No, the test failed.",
+        "Make the red dot go away.",
+        "Run a t-test on the pre- and post-launch data.",
+        "It was a fifty fifty chance.",
+        "Make git ignore the build folder.",
+        "Correct it to match the docs.",
+    ],
+)
+def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
+    assert typed(sentence, names=names) == sentence
+
+
+@pytest.mark.parametrize(
+    ("said", "line"),
+    [
+        ("chmod -R 755 build", "chmod -R 755 build"),
+        ("Grep dash capital r foo.", "grep -R foo"),
+        ("Cat dot env.", "cat .env"),
+        ("Find dot dash name star dot py.", "find . -name *.py"),
+        ("ls dash l a", "ls -la"),
+        ("Head dash n twenty.", "head -n 20"),
+        ("Cube Control Git Pods Dash and Staging.", "kubectl get pods -n staging"),
+        ("Git checkout dash B add dash login.", "git checkout -b add-login"),
+        ("Go test dot slash dot dot dot.", "go test ./..."),
+        ("Echo dollar home.", "echo $HOME"),
+        ('Git commit dash m "Fix the bug".', 'git commit -m "fix the bug"'),
+        ("Um, git status, press enter.", "git status<ENTER>"),
+    ],
+)
+def test_a_shell_line_needs_the_word_shell_only_away_from_a_shell(said, line):
+    assert typed(said, "shell") == typed(f"Shell {said}", "agent") == line
+
+
+def test_a_sentence_stays_one_at_a_shells_prompt(terminal):
+    terminal.target = act.Target(1, "", "tty", act.Program("bash", "shell"))
+    terminal.hear("Why is this so slow?")
+    terminal.interpreter.screen.add(' "')
+    terminal.hear("Initial commit.")
+    assert terminal.text == "Why is this so slow? Initial commit."
+    terminal.configure("text.shell_lines = false")
+    assert terminal.hear("press control c", "Git status.") == [act.Text("Git status.")]
+
+
+def test_cleanup_can_be_turned_off_and_code_is_still_written(terminal):
+    terminal.configure("text.cleanup = false")
+    terminal.hear("Um, use the the list, no wait, twenty sets in main dot py.")
+    assert terminal.text == "Um, use the the list, no wait, twenty sets in main.py."
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "wanted"),
+    [
+        ("pt", "Eu comprei um livro.", "Eu comprei um livro."),
+        ("de", "Er kommt, äh, um acht.", "Er kommt um acht."),
+        ("de", "Die Frau, die die Tests schreibt.", "Die Frau, die die Tests schreibt."),
+        ("de", "Nimm eine Liste, nein warte, eine Menge.", "Nimm eine Menge."),
+        ("de", "Es sind dreiundzwanzig Tests.", "Es sind 23 Tests."),
+        ("fr", "Euh, nous nous voyons dans vingt-cinq jours.", "Nous nous voyons dans 25 jours."),
+    ],
+)
+def test_cleanup_goes_by_language(terminal, language, said, wanted):
+    terminal.configure(f'stt.language = "{language}"\ntext.drop_fillers = true')
+    assert terminal.hear(said) == [act.Text(wanted)]
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"),
+    [
+        ("Increase the grace period to ten days.", "Increase the grace period to ten days."),
+        ("Is it ready? Question mark.", "Is it ready?"),
+        ("Add a comma here period then stop period", "Add a comma here. Then stop."),
+    ],
+)
+def test_spoken_punctuation(terminal, said, wanted):
+    terminal.configure("text.spoken_punctuation = true")
+    assert terminal.hear(said) == [act.Text(wanted)]
+
+
+def test_a_line_break_in_a_dictation_is_one_space_where_none_is_safe(terminal):
+    terminal.hear("First. New paragraph. Second. New line. Third.")
+    assert (terminal.text, terminal.told) == ("First. Second. Third.", [Fault.NO_LINE_BREAK])
+
+
+def test_only_the_opt_in_makes_a_closing_press_enter_submit(terminal):
+    terminal.hear("Run the tests, press enter.")
+    assert (terminal.text, terminal.submitted) == ("Run the tests, press enter.", [])
+    assert typed("Um, press enter.") == "<ENTER>"
+
+
+def test_commands_in_one_hold_cannot_confirm_their_own_enter(terminal):
+    terminal.hear("shell rm dash rf build", "Press enter, confirm.")
+    assert terminal.submitted == []
+    assert terminal.hear("Press end and press enter, then press tab.")[-1:] != [act.Stroke("tab")]
+    assert terminal.submitted == [] and terminal.interpreter.waiting

@@ -1,0 +1,81 @@
+"""Take a shell line through its rules. What is inside quotes stays as it was said."""
+
+import re
+from functools import partial
+
+from yazses.text.names import Names
+from yazses.text.writing import files, letters, numbers
+from yazses.text.writing.shell import known, spacing
+from yazses.text.writing.tables import Tables
+from yazses.text.writing.tokens import Edit, Tokens, squeezed
+
+_QUOTES = ("quote", "quotes", "unquote")
+_BEFORE_A_QUOTE = ("open", "close", "end", "double")
+_WRITTEN_QUOTE = re.compile('["“”]')
+_SPELLED = re.compile(r"([a-z][-.])+[a-z]")
+
+
+def shell_line(tables: Tables, tokens: Tokens, names: Names) -> str:
+    tokens.rewrite(partial(files.unglued, tables, names=names))
+    tokens.rewrite(partial(_parted, tables))
+    line = ""
+    for number, part in enumerate(_between_quotes(tokens)):
+        if number % 2:
+            line += " " * (not line.endswith("=")) + f'"{_quoted(tables, part, names)}"'
+        elif part:
+            line += " " + _unquoted(tables, part, names, starts_line=not number)
+    return line.strip()
+
+
+def _unquoted(tables: Tables, tokens: Tokens, names: Names, *, starts_line: bool = False) -> str:
+    for token in tokens:
+        token.after = token.after.strip(".,!?")
+    tokens.rewrite(partial(letters.spelled, tables, in_shell=True))
+    tokens.rewrite(partial(letters.flag, tables, in_shell=True))
+    tokens.rewrite(partial(numbers.number, tables, in_shell=True))
+    tokens.rewrite(partial(known.program, tables, starts_line=starts_line))
+    tokens.rewrite(partial(known.subcommand, tables))
+    tokens.rewrite(partial(files.underscored, names=names), ("underscore",))
+    tokens.rewrite(partial(known.operand, tables, names=names))
+    tokens.rewrite(known.login, ("at",))
+    return spacing.joined(tables, tokens)
+
+
+def _quoted(tables: Tables, tokens: Tokens, names: Names) -> str:
+    """It is a pattern or a message. The engine may have taken a message for a title."""
+    if any(token.key in ("star", "asterisk", "dot") or "*" in token.key for token in tokens):
+        return _unquoted(tables, tokens, names)
+    titled = [token for token in tokens if token.text.istitle() and token.key != "i"]
+    for token in titled if len(titled) > 1 or titled == tokens[:1] else ():
+        token.text = token.key
+    return re.sub(r",? colon\b,?", ":", tokens.written().rstrip(".,"))
+
+
+def _parted(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    """The engine writes "rm dash rf" as `rm-rf`, and "commit dash dash all" as `commit--all`."""
+    token = tokens[at]
+    program, _, flags = token.key.partition("-")
+    is_program = squeezed(token.key) in tables.programs
+    if program in tables.programs and 0 < len(flags) <= 3 and not is_program:
+        return tokens.parted(at, f"{program} -{flags}")
+    if _SPELLED.fullmatch(token.key):
+        return tokens.parted(at, squeezed(token.key))
+    if "dash" in token.key.split("-"):
+        return tokens.parted(at, token.text.replace("-", " "))
+    return tokens.parted(at, re.sub(r"(?<=\w)--(?=\w)", " --", token.text))
+
+
+def _between_quotes(tokens: Tokens) -> list[Tokens]:
+    parts = [Tokens()]
+    for token in tokens:
+        if token.key in _QUOTES:
+            if parts[-1].get(len(parts[-1]) - 1).key in _BEFORE_A_QUOTE:
+                parts[-1].pop()
+            parts.append(Tokens())
+            continue
+        token.before, opens = _WRITTEN_QUOTE.subn("", token.before)
+        token.after, closes = _WRITTEN_QUOTE.subn("", token.after)
+        parts += [Tokens() for _ in range(opens)]
+        parts[-1].append(token)
+        parts += [Tokens() for _ in range(closes)]
+    return parts
