@@ -25,10 +25,7 @@ OTHER_TABLES = "files", "footprint", "bridge", "names", "writing"
 
 def dictation(arguments, parts):
     installed = [BIN, *([arguments.before / ".venv/bin"] if arguments.before else [])]
-    # The references have every repeated word, and these tables are about recognition.
-    settings = {"text_cleanup": "false"} | (
-        {"stt_model": arguments.model} if arguments.model else {}
-    )
+    settings = {"stt_model": arguments.model} if arguments.model else {}
     with contextlib.ExitStack() as stack:
         rigs = [stack.enter_context(Desktop(programs=each)) for each in installed]
         desktops = [rig.up().start_daemon(**settings) for rig in rigs]

@@ -59,7 +59,7 @@ def stutter(tokens: Tokens, at: int) -> Edit | None:
         return tokens.removed(at, at + 1) if is_cut and token.text.islower() else None
     if token.key.endswith("-") and (start := token.key[:-1]).replace("'", "").isalpha():
         is_suspended = following in ("and", "or", "to", "und", "oder", "en", "of") or token.after
-        is_cut = following.startswith(start) or (following and not is_suspended)
+        is_cut = following.startswith(start) or (bool(following) and not is_suspended)
         return tokens.removed(at, at + 1) if is_cut else None
     if found := _STUTTER.fullmatch(token.key):
         text = token.text[0] + token.text[found.start(2) + 1 :]
