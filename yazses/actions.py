@@ -59,6 +59,8 @@ class Target(Struct, frozen=True):
 
 LOCK_SCREEN = Target("lock screen")
 """Nothing is ever typed here: it would be tried as a password."""
+GRABBER = Target("grabber")
+"""A menu or a launcher that has taken the keys from the focused window."""
 
 
 class Window(Struct, frozen=True):

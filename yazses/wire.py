@@ -8,7 +8,6 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from yazses.actions import Program
 from yazses.faults import Fault, YazsesError
 
 PROTOCOL = 1
@@ -180,6 +179,13 @@ class Download(Struct, frozen=True):
     model: str
     arrived_megabytes: int
     megabytes: int
+
+
+class Program(Struct, frozen=True):
+    name: str
+    kind: str
+    """This is `agent`, `shell`, `editor`, `password` or `unknown`."""
+    folder: str
 
 
 class Status(Struct, frozen=True):

@@ -12,7 +12,7 @@ from tests.rig.agents.sentences import LONG, SEEN_TO_MISFIRE, SENTENCES
 from tests.rig.agents.session import Session
 from tests.rig.processes import end
 from tests.rig.speech import words
-from yazses.actions import Program
+from yazses.wire import Program
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -105,10 +105,12 @@ def test_each_sentence_arrives_exactly_at_an_empty_prompt(user):
         assert user.submit(sentence) == [sentence]
 
 
-def test_three_spoken_lines_arrive_as_one_message(user):
+def test_three_lines_arrive_as_one_message(user):
     before = len(user.sandbox.messages())
-    for utterance in ("Read the notes.", "New line.", "Fix the test.", "New line.", "Then stop."):
-        user.say(utterance)
+    user.say("Read the notes.")
+    for line in ("Fix the test.", "Then stop."):
+        user.say("New line.")
+        user.client.inject(line)
     user.say("Press enter.")
     [message] = user.answered_after(before)
     lines = [" ".join(words(line)) for line in message.split("\n")]

@@ -62,5 +62,6 @@ def test_a_damaged_parakeet_gives_way_to_base(own, hub):
     (weights := install(own, "parakeet") / "parakeet-int8.safetensors").unlink()
     weights.write_bytes(b"cut short")
     status = own.start_daemon().client.status()
+    assert status.notice, own.log_file.read_text()
     assert (status.model, status.notice.message) == ("base", Fault.PARAKEET_BROKEN.value)
     assert words(own.dictate(SAID)) == words(SAID)

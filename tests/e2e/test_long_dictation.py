@@ -33,7 +33,7 @@ def test_shift_tapped_as_it_starts_to_appear_costs_no_space(desk):
     desk.sound.say(sound)
     desk.release()
     wait_until(lambda: desk.terminal.text, desk.daemon_output, 120)
-    desk.screen.tap("Shift_L")
+    desk.screen.tap("Shift_R")
     assert desk.typed() == desk.client.last().text
 
 

@@ -1,6 +1,7 @@
 """Real programs in real terminals: each is found, and gets its text in the way that is safe."""
 
 import contextlib
+import subprocess
 import sys
 import time
 from functools import partial
@@ -68,6 +69,11 @@ def vim_on(file):
 def saved(desk, file):
     desk.screen.run("xdotool", "type", "ZZ")
     return wait_until(lambda: file.exists() and file.read_text(), "vim to save")
+
+
+def window_named(desk, title):
+    with contextlib.suppress(subprocess.CalledProcessError):
+        return desk.screen.run("xdotool", "search", "--onlyvisible", "--name", title)
 
 
 def in_tmux(desk, folder, *command):
@@ -210,7 +216,7 @@ def test_a_browser_gets_a_line_break_and_its_form_is_not_sent(desk, tmp_path):
     options = "--no-sandbox", "--no-first-run", "--disable-gpu", f"--user-data-dir={tmp_path}/it"
     browser = desk.screen.start(*offline, "chromium", *options, tmp_path / "chat.html")
     try:
-        window = desk.screen.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^ready")
+        window = wait_until(partial(window_named, desk, "^ready"), "the browser", 120)
         desk.screen.focus(Terminal(browser, int(window), None))
         title = partial(desk.screen.run, "xdotool", "getwindowname", window.strip())
         wait_until(lambda: title().startswith("focused"), title)

@@ -71,6 +71,7 @@ class DictationMethods:
 
     def current_status(self) -> wire.Status:
         feedback, latest = self._parts.feedback, self._parts.targeting.latest
+        found = latest.terminal.program if latest and latest.terminal else None
         return wire.Status(
             state=self._state(),
             pending=self._parts.pipeline.pending,
@@ -83,7 +84,7 @@ class DictationMethods:
             version=__version__,
             microphone_open=self._parts.recorder.is_open,
             download=self._parts.changeover.download,
-            program=latest.terminal.program if latest and latest.terminal else None,
+            program=wire.Program(found.name, found.kind, found.folder) if found else None,
             delivery=latest.profile.delivery if latest else "",
         )
 

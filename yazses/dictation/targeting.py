@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from yazses import system
-from yazses.actions import GUI, Profile, Program, Role, Target, Window
+from yazses.actions import GRABBER, GUI, Profile, Program, Role, Target, Window
 from yazses.config.current import Configuration
 from yazses.config.rules import application_role, profile_of, role_of
 from yazses.config.schema import Settings
@@ -37,7 +37,9 @@ def _examine(
 ) -> Destination:
     application, programs_role = earlier.application, partial(role_of, grammar=grammar)
     role, terminal = application_role(application, settings, grammar), None
-    if not isinstance(behind := keyboard.behind(earlier), Window):
+    if earlier.window == GRABBER.window:
+        role = ""
+    elif not isinstance(behind := keyboard.behind(earlier), Window):
         terminal = system.foreground.in_pane(behind, programs_role)
     elif not behind.pid:
         role = role or "terminals"  # It may be one, for all that we can tell.

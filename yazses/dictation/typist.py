@@ -5,7 +5,7 @@ from itertools import chain
 
 import anyio
 
-from yazses.actions import LOCK_SCREEN, Action, Erase, LineBreak, Stroke, Text
+from yazses.actions import LOCK_SCREEN, Action, Erase, LineBreak, Stroke, Target, Text
 from yazses.desktop.keyboard import Keyboard, Obstacle, Sent
 from yazses.dictation.destination import Destination
 from yazses.dictation.devices import Devices
@@ -36,12 +36,11 @@ class Typist:
 
     async def type(self, action: Action, to: Destination, delay_s: float) -> None:
         if to.refusal:
-            raise YazsesError(to.refusal)
+            await self._refuse(to.refusal)
         if isinstance(action, LineBreak) and to.profile.newline == "if_bracketed":
             await self._expect_brackets(to)
         if text := pasted(action, to.profile):
-            # Gemini takes a paste of one character for that key, so a space goes with it.
-            padding = " " * (len(text) == 1 and to.target.kind in ("agent", "unknown"))
+            padding = " " * (len(text) == 1 and _may_take_it_for_a_key(to.target))
             await self._repeat(lambda keyboard: _paste(keyboard, text + padding, to))
             if padding:
                 await self._repeat(lambda keyboard: _send(keyboard, [BACKSPACE], Erase(1), to))
@@ -73,6 +72,9 @@ class Typist:
     def _on_state(self, changed: StateChanged) -> None:
         self._holding = isinstance(changed.state, Holding)
 
+    async def _refuse(self, fault: Fault) -> None:
+        raise YazsesError(Fault.SCREEN_LOCKED if await self.focus() == LOCK_SCREEN else fault)
+
     async def _expect_brackets(self, to: Destination) -> None:
         """A pasted line break without them is Enter. Where they are missing, a space is left."""
         has_brackets = False
@@ -103,8 +105,7 @@ class Typist:
             sent = await self._devices.call(attempt)
             self._sent_at = anyio.current_time()
             if sent.obstacle is Obstacle.FOCUS_MOVED:
-                locked = await self.focus() == LOCK_SCREEN
-                raise YazsesError(Fault.SCREEN_LOCKED if locked else Fault.FOCUS_MOVED)
+                await self._refuse(Fault.FOCUS_MOVED)
             if sent.obstacle:
                 await anyio.sleep(RECHECK_S)
             if sent.count:
@@ -113,6 +114,12 @@ class Typist:
                 waiting_since = anyio.current_time()
             elif anyio.current_time() - waiting_since > HELD_KEY_PATIENCE_S:
                 raise YazsesError(Fault.KEYS_HELD)
+
+
+def _may_take_it_for_a_key(target: Target) -> bool:
+    """Gemini CLI does so with a paste of one character. The agents named here are seen not to."""
+    is_safe = target.kind == "agent" and target.program.name in ("claude", "codex", "opencode")
+    return not is_safe and target.kind not in ("shell", "editor")
 
 
 def _paste(keyboard: Keyboard, text: str, to: Destination) -> Sent:

@@ -96,16 +96,19 @@ class Names:
         is_file = bool(_DOT.search(heard))
         is_code = bool(kind or is_file or _CODE_BEFORE.search(before) or " underscore " in heard)
         is_code = is_code or _is_written_as_a_name(text, start, end)
+        is_guessed = end - start >= SHORTEST_CAPITALISED and looks_like_a_name(
+            text, start, start + 1
+        )
         fitting = [
             (name, alike)
             for name, alike in near
-            if ("." in name) == is_file and self._fits(words, name, is_code)
+            if ("." in name) == is_file and self._fits(words, name, is_code, is_guessed)
         ]
         if kind:  # Of `TokenStream` and `token_stream`, the first is the class.
             fitting.sort(key=lambda each: each[0][0].isupper() != (kind[1].lower() in _CAPITALISED))
         return [] if heard in dict(near) else sorted(fitting, key=lambda each: -each[1])
 
-    def _fits(self, words: list[str], name: str, is_code: bool) -> bool:
+    def _fits(self, words: list[str], name: str, is_code: bool, is_guessed: bool) -> bool:
         wrong, parts = _differing(words, _parts(name))
         heard, named = "".join(wrong), "".join(parts)
         if heard == named:
@@ -115,7 +118,7 @@ class Names:
         sounds = "".join(map(sound_of, wrong)), "".join(map(sound_of, parts))
         if "." not in name and self._stems.issuperset(map(_stem, wrong)):
             return False  # These are words of the project's own, so they were heard right.
-        if is_code:
+        if is_code or (is_guessed and wrong[0] == words[0]):
             return fuzz.ratio(*sounds) >= LEAST_ALIKE_IN_CODE
         return (
             len(parts) == 1

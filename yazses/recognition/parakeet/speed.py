@@ -1,5 +1,6 @@
 """Find out whether a processor can run Parakeet, before anyone downloads 2.5 GB for it."""
 
+from collections.abc import Iterator
 from functools import cache
 from time import thread_time
 
@@ -14,25 +15,23 @@ PRODUCTS_PER_S = 600e6 * 12.5
 """A second of sound is 12.5 frames, and each is multiplied by all of the encoder's weights."""
 READINGS = 5
 """Drafts encode each frame about this many times."""
-ROWS, TRIES = 64, 8
-
-
-def keeps_up(threads: int) -> bool:
-    return _products_per_core_second() * threads >= PRODUCTS_PER_S * READINGS
+ROWS, AT_ONCE, TRIES = 64, 8, 50
 
 
 @cache
-def _products_per_core_second() -> float:
-    """Only this thread's own time counts, and the best try, so a busy machine is not a slow one."""
+def keeps_up(threads: int) -> bool:
+    """One good try is enough, so that a machine that is busy for a moment is not a slow one."""
+    return any(speed * threads >= PRODUCTS_PER_S * READINGS for speed in _speeds())
+
+
+def _speeds() -> Iterator[float]:
+    """Yield products for each second of this thread's own time."""
     graph = Graph()
     matrix, steps = np.ones((WIDTH, WIDTH), np.int8), np.ones(WIDTH, np.float32)
     graph.output("y", graph.int8_product(graph.input("x"), matrix, steps))
     product, inputs = Runnable(graph, threads=1), {"x": np.ones((ROWS, WIDTH), np.float32)}
-
-    def seconds() -> float:
+    for _ in range(TRIES):
         start = thread_time()
-        for _ in range(TRIES):
+        for _ in range(AT_ONCE):
             product.run(inputs, ["y"], Cancel())
-        return (thread_time() - start) / TRIES
-
-    return ROWS * matrix.size / max(1e-9, min(seconds() for _ in range(TRIES)))
+        yield AT_ONCE * ROWS * matrix.size / max(1e-9, thread_time() - start)

@@ -15,7 +15,7 @@ from typing import Any
 from Xlib import X, error
 from Xlib.display import Display
 
-from yazses.actions import LOCK_SCREEN, Stroke, Target, Window
+from yazses.actions import GRABBER, LOCK_SCREEN, Stroke, Target, Window
 from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
 from yazses.desktop.linux.screensaver import ScreenSaver
 from yazses.desktop.linux.x11.hotkey import Hotkey, Listener
@@ -34,8 +34,6 @@ KEYMAP_FRESH_S = 0.05
 LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
 HARMLESS_LOCKS = X.Mod2Mask
 """Only Num Lock changes no letter."""
-GRABBER = Target("grabber")
-"""A menu or a launcher that has taken the keys from the focused window."""
 
 
 class X11Keyboard:
