@@ -18,7 +18,8 @@ def machine(home, monkeypatch):
     monkeypatch.setattr(system.memory, "total_bytes", lambda: it.memory)
     monkeypatch.setattr(choice.shutil, "disk_usage", lambda _: SimpleNamespace(free=it.disk))
     monkeypatch.setattr(choice, "cuda_works", lambda _: it.cuda)
-    monkeypatch.setattr(speed, "_products_per_core_second", lambda: it.products)
+    monkeypatch.setattr(speed, "_speeds", lambda: [1, it.products])
+    monkeypatch.setattr(speed, "keeps_up", speed.keeps_up.__wrapped__)
     return it
 
 
