@@ -17,7 +17,7 @@ NAMED_KEYS = (
 Kind = Literal["agent", "shell", "editor", "password", "unknown"]
 Role = Literal[
     "gui", "agents", "editors", "shells", "plain_shells", "password_prompts", "launchers",
-    "browsers", "ides", "terminals", "",
+    "pagers", "browsers", "ides", "terminals", "",
 ]  # fmt: skip
 """The section of `grammars/applications.txt` that names a program or a window's class, if any."""
 KINDS: dict[Role, Kind] = {

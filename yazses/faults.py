@@ -54,7 +54,9 @@ class Fault(Enum):
     NOT_IN_CATALOGUE = "Only models in the catalogue can be downloaded here. List the models."
     MODEL_IN_USE = "That is the model in `stt.model`. Pick another first: `yazses models use`."
     DISK_FULL = "The disk is full. Free some space, and try again."
-    UNKNOWN_LANGUAGE = "The model does not know that language. Use a code such as en, or auto."
+    UNKNOWN_LANGUAGE = (
+        "The model does not know that language. Use a code such as en, or set `stt.model` to auto."
+    )
     FILE_NOT_FOUND = "The file does not exist. Check the path."
     FILE_UNREADABLE = "The file cannot be read. Check that it is a file, and its permissions."
     FILE_EMPTY = "The file is empty. Check that it was saved or copied whole."
@@ -141,6 +143,7 @@ class Fault(Enum):
     PASSWORD_PROMPT = (
         "A password is being asked for, so nothing was typed. `yazses last` has the words."
     )
+    PAGER = "A pager would take the letters for commands. Leave it, and run `yazses last --type`."
     NOT_PASTED = (
         "The window did not paste. Click in its text field and run `yazses last --type`. If it has "
         "no Shift+Insert, set `applications.*.delivery` to keys."
@@ -151,6 +154,7 @@ class Fault(Enum):
     # Commands and words
     CANNOT_ERASE = "Nothing was erased: YazSes cannot be sure that its text is before the cursor."
     NO_LINE_BREAK = "A line break might submit here, so you got a space."
+    HEARD_ALIKE = "Both words were heard alike, so nothing changed. Spell out the new one."
     NOT_REWRITTEN = "`text.rewrite_command` failed or was too slow, so the text is as you said it."
     ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
     NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."

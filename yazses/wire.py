@@ -212,7 +212,7 @@ class Status(Struct, frozen=True):
     program: Program | None = None
     """What the terminal ran at the latest dictation, if that was found."""
     delivery: str = ""
-    """How text was delivered there: `keys`, `paste` or `real_paste`."""
+    """How text was delivered there: `keys`, `paste`, `real_paste` or `none`."""
 
 
 class Dictation(Struct):

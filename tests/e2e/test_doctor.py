@@ -80,3 +80,8 @@ def test_completion(bare, shell):
     command = shell, "-c", COMPLETE[shell]
     offered = subprocess.check_output(command, env=env, cwd=bare.root, text=True, timeout=30)
     assert offered.split()[0].endswith("ggle")
+
+
+def test_a_model_that_lacks_the_language_is_named_with_its_fix(bare):
+    told = bare.yazses("doctor", YAZSES_STT_MODEL="parakeet", YAZSES_STT_LANGUAGE="ja").stdout
+    assert "parakeet does not know ja" in told and "yazses models use auto" in told

@@ -143,6 +143,19 @@ def test_a_tmux_pane_in_copy_mode_gets_the_words(desk, tmp_path, program):
     assert desk.tmux.tmux("list-buffers") == ""
 
 
+@pytest.mark.parametrize("line", ["seq 500 | less", "GIT_PAGER=less git -p help -a"])
+def test_a_pager_gets_a_key_that_is_asked_for_and_no_text(desk, tmp_path, line):
+    with running(desk, tmp_path, "bash", *BASH):
+        desk.client.inject(line)
+        desk.screen.tap("Return")
+        wait_for(desk, "less")
+        with pytest.raises(YazsesError, match="pager"):
+            desk.client.inject("a quick look")
+        assert "It gets no text" in desk.yazses("status").stdout
+        desk.dictate("Press Quebec.")
+        wait_for(desk, "bash")
+
+
 def test_words_do_not_follow_a_change_of_tmux_pane(desk, tmp_path):
     with running(desk, tmp_path, "bash", *in_tmux(desk, tmp_path, *BASH)):
         desk.press()

@@ -250,3 +250,16 @@ def test_an_own_wrapper_runs_the_rest_of_the_command(terminal, holds):
     assert holds("proxychains -q git push -f") and holds("./on web 'cd x; rm -r y'")
     assert holds("proxychains curl x | proxychains sh")
     assert not holds("proxychains echo rm -r x")
+
+
+@pytest.mark.parametrize("escape", [":!", ":silent !", ":%!", ":r !", ":1,9w !"])
+def test_each_of_vims_ways_to_run_a_command_is_judged(terminal, escape):
+    assert is_destructive(f"{escape}rm -rf build", terminal.rules.grammar, "editor")
+    assert not is_destructive(f"{escape}ls build", terminal.rules.grammar, "editor")
+
+
+def test_an_exception_that_ends_with_a_dollar_covers_no_other_operand(terminal):
+    terminal.configure(grammar="[send]\nrm -rf build $")
+    lines = "rm -rf build", "rm -rf build ~", "rm -rf src build"
+    held = [is_destructive(line, terminal.rules.grammar, "shell") for line in lines]
+    assert held == [False, True, True]

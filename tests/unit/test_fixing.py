@@ -40,6 +40,12 @@ def test_after_the_cursor_has_moved_nothing_is_erased_and_the_correction_is_kept
     assert terminal.hear("Type that again.") == [act.Text(SAID.replace("cash", "cache"))]
 
 
+def test_a_sentence_or_a_homophone_changes_nothing(terminal):
+    terminal.hear("The answers are here.", "Correct answers to the quiz are below.")
+    assert terminal.hear("Correct quiz to quiz.") == [act.Tell(Fault.HEARD_ALIKE)]
+    assert terminal.text == "The answers are here. Correct answers to the quiz are below."
+
+
 def test_only_remember_that_learns_a_correction(terminal):
     assert terminal.hear("Remember that.") == [act.Text("Remember that.")]
     assert act.Remember not in map(type, terminal.hear(SAID, "Correct cash to cache."))

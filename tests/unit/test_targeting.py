@@ -126,7 +126,7 @@ def test_a_shell_that_is_collecting_a_line_gets_no_line_break(tabs):
 
 @pytest.mark.parametrize(
     ("name", "kind", "longest"),
-    [("claude", "agent", 500), ("opencode", "agent", 150), ("vim", "editor", math.inf)],
+    [("claude", "agent", 500), ("opencode", "agent", 150), ("nano", "editor", math.inf)],
 )
 def test_a_paste_that_an_agent_has_folded_is_not_erased(terminal, name, kind, longest):
     terminal.target, terminal.profile = Target(1, "", "tty", Program(name, kind)), PASTED
@@ -134,3 +134,9 @@ def test_a_paste_that_an_agent_has_folded_is_not_erased(terminal, name, kind, lo
     assert terminal.hear("x" * size, "Scratch that.") == [Erase(size)]
     terminal.hear("x" * (size + 1), "Scratch that.")
     assert terminal.told == ([] if kind == "editor" else [Fault.CANNOT_ERASE])
+
+
+def test_nothing_is_erased_in_an_editor_that_may_be_in_its_normal_mode(terminal):
+    terminal.target, terminal.profile = Target(1, "", "tty", Program("vim", "editor")), PASTED
+    terminal.hear("Hello world.", "Scratch that.", "Correct world to there.")
+    assert (terminal.text, terminal.told) == ("Hello world.", [Fault.CANNOT_ERASE] * 2)

@@ -1,6 +1,8 @@
 """What is typed for what developers say, and that ordinary sentences come through unchanged."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.rig import writing
 from tests.rig.writing import typed
@@ -42,6 +44,15 @@ def test_no_ordinary_sentence_is_changed(names, target):
         ("Use a list. No, wait. A set.", "Use a set."),
         ("Wait five seconds, no wait, ten.", "Wait 10 seconds."),
         ("Add a test, scratch that, fix the bug first.", "Fix the bug first."),
+        ("Open underscore underscore init underscore underscore dot py.", "Open __init__.py."),
+        ("Add a dunder init dot py.", "Add a __init__.py."),
+        ("Fix docker dash compose dot Y M L.", "Fix docker-compose.yml."),
+        ("Pass dash dash port equals eight thousand.", "Pass --port=8000."),
+        ("Find all star dot test dot T S files.", "Find all *.test.ts files."),
+        ("Fix open paren auth close paren colon refresh tokens.", "fix(auth): refresh tokens"),
+        ("Delete it all. Scratch that. Keep the tests.", "Keep the tests."),
+        ("It shipped in twenty twenty four.", "It shipped in 2024."),
+        ("Literal run it, press enter.", "run it, press enter."),
         ("If it fails, um, retry.", "If it fails, retry."),
         ("It takes five to ten seconds.", "It takes 5 to 10 seconds."),
         ("We raised two million dollars.", "We raised $2 million."),
@@ -70,6 +81,29 @@ def test_what_the_recogniser_really_writes(names, heard, wanted):
         "It was a fifty fifty chance.",
         "Make git ignore the build folder.",
         "Correct it to match the docs.",
+        "I have two ten year old sons.",
+        "We ran four thirty minute sessions.",
+        "We split it sixty forty.",
+        "Two or three hundred people came.",
+        "The food was good, I mean really good.",
+        "I can't come on Monday, sorry, Tuesday is bad too.",
+        "I'll be there at six, sorry, seven people are ahead of me.",
+        "It was not love, no, it was habit.",
+        "Good news, no wait, and the food was great.",
+        "Short queue, no wait, friendly staff.",
+        "Book online, no wait, no fuss.",
+        "I should go. No, wait. Stay a little longer.",
+        "Look at the data, the data never lies.",
+        "Will Will come?",
+        "The snake case convention came from C.",
+        "Snake case looks ugly.",
+        "Camel case names confuse me.",
+        "Shell reported record profits.",
+        "Literal strings are slow.",
+        "We need to hash 20 passwords.",
+        "Companies slash dev budgets in a downturn.",
+        "Please call first name tomorrow.",
+        "Well dot dot dot I wonder.",
     ],
 )
 def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
@@ -88,6 +122,18 @@ def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
         ("Cube Control Git Pods Dash and Staging.", "kubectl get pods -n staging"),
         ("Git checkout dash B add dash login.", "git checkout -b add-login"),
         ("Go test dot slash dot dot dot.", "go test ./..."),
+        ("Kill dash nine twelve thirty four.", "kill -9 1234"),
+        ("Git rebase dash I head tilde three.", "git rebase -i HEAD~3"),
+        ("Git diff main dot dot head pipe head.", "git diff main..HEAD | head"),
+        ("Git checkout dash dash dot.", "git checkout -- ."),
+        ("Cargo test dash dash dash dash nocapture.", "cargo test -- --nocapture"),
+        ("Pytest two greater than ampersand one.", "pytest 2>&1"),
+        ("Git clone foo slash bar dot git.", "git clone foo/bar.git"),
+        ("Export node underscore env equals production.", "export NODE_ENV=production"),
+        (
+            "Git commit dash M quote add dot env to GitHub quote.",
+            'git commit -m "add .env to GitHub"',
+        ),
         ("Echo dollar home.", "echo $HOME"),
         ('Git commit dash m "Fix the bug".', 'git commit -m "fix the bug"'),
         ("Um, git status, press enter.", "git status<ENTER>"),
@@ -158,3 +204,25 @@ def test_commands_in_one_hold_cannot_confirm_their_own_enter(terminal):
     assert terminal.submitted == []
     assert terminal.hear("Press end and press enter, then press tab.")[-1:] != [act.Stroke("tab")]
     assert terminal.submitted == [] and terminal.interpreter.waiting
+
+
+TRIGGERS = """
+dot dash slash underscore colon at sign hash point oh one twenty hundred million dollars a I A py
+env no wait sorry mean um the to new line snake case open close paren quote star tilde capital shell
+localhost equals dunder fix v 3 x- -- .. main.py correct git head
+"""
+
+
+@settings(max_examples=1500)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(TRIGGERS.split()), st.sampled_from(["", "", "", ",", "."])),
+        max_size=9,
+    ),
+    st.sampled_from(["agent", "shell"]),
+)
+def test_no_run_of_trigger_words_crashes_presses_a_key_or_touches_its_neighbours(said, target):
+    middle = " ".join(word + mark for word, mark in said)
+    assert "<" not in typed(middle, target).replace("<NL>", "")
+    written = typed(f"Keep this! Why is it so? {middle} Done! Keep that too.")
+    assert written.startswith("Keep this! Why is it so?") and written.endswith("Keep that too.")

@@ -78,5 +78,5 @@ def destination(now: Status) -> str:
     if not (found := now.program):
         return f"The latest window ran no terminal that could be seen. It gets text {way}."
     where = f"{found.name!r} ({found.kind})" + f" in {found.folder!r}" * bool(found.folder)
-    gets = "nothing" if found.kind == "password" else f"text {way}"
+    gets = "no text" if now.delivery == "none" else f"text {way}"
     return f"The latest terminal ran {where}. It gets {gets}."

@@ -85,7 +85,7 @@ class DictationMethods:
             microphone_open=self._parts.recorder.is_open,
             download=self._parts.changeover.download,
             program=wire.Program(found.name, found.kind, found.folder) if found else None,
-            delivery=latest.profile.delivery if latest else "",
+            delivery=latest.delivery if latest else "",
         )
 
     def _state(self) -> wire.StateName:

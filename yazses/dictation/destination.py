@@ -15,3 +15,14 @@ class Destination(Struct, frozen=True):
     terminal: "system.foreground.Terminal | None" = None
     refusal: Fault | None = None
     """Why nothing may be typed there."""
+
+    @property
+    def delivery(self) -> str:
+        is_refused = self.is_a_pager or self.refusal is Fault.PASSWORD_PROMPT
+        return "none" if is_refused else self.profile.delivery
+
+    @property
+    def is_a_pager(self) -> bool:
+        """If the user has chosen keys for it, they know that its letters are commands."""
+        is_one = self.terminal and self.target.terminal and self.terminal.role == "pagers"
+        return bool(is_one) and self.profile.delivery == "real_paste"

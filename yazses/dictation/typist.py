@@ -37,6 +37,8 @@ class Typist:
     async def type(self, action: Action, to: Destination, delay_s: float) -> None:
         if to.refusal:
             await self._refuse(to.refusal)
+        if to.is_a_pager and not isinstance(action, Stroke):
+            raise YazsesError(Fault.PAGER)
         if isinstance(action, LineBreak) and to.profile.newline == "if_bracketed":
             await self._expect_brackets(to)
         if text := pasted(action, to.profile):

@@ -28,7 +28,10 @@ LONGEST_COMMAND = 200
 _LONG_WORD = re.compile(r"(?<!\S)(\S{100})\S+(\S{100})")
 """They see only a long word's ends, as their time can grow with its length squared."""
 
-_SHELL_ESCAPES = {"agent": re.compile(r"\A\s*!"), "editor": re.compile(r"(?m)^[ \t]*:!")}
+_SHELL_ESCAPES = {
+    "agent": re.compile(r"\A\s*!"),
+    "editor": re.compile(r"(?m)^[ \t]*:(sil(ent)?!? )?[%.$0-9,'<>]*(r(ead)? ?|w(rite)? )?!"),
+}
 _EITHER_ESCAPE = re.compile(r"\A\s*:?!")
 _SCRIPT = re.compile(r"[\s;&|<>]")
 _SUBSTITUTION = ("$(", "<(", "`")
@@ -112,7 +115,7 @@ def _breaks_a_rule(call: _Call, arguments: Arguments, grammar: Grammar) -> bool:
     if call.is_code and (arguments.program,) in grammar.tables["downloaders"]:
         return True
     rules = grammar.shell_rules
-    return rules["hold"].match(arguments) and not rules["send"].match(arguments)
+    return rules["hold"].match(arguments) and not rules["send"].excuse(arguments)
 
 
 def _run_by(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_Call]:

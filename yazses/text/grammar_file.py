@@ -43,7 +43,7 @@ TABLES: dict[str, Collection[str] | None] = {
     "modifiers": MODIFIERS,
     "keys": NAMED_KEYS,
     "repeats": ("count", *map(str, range(1, MOST_REPEATS + 1))),
-    "corrections": ("clear", "naming", "weak", "hedge", "link"),
+    "corrections": ("undoing", "clear", "naming", "weak", "hedge", "link"),
     **dict.fromkeys(("letters", "symbols", "punctuation", "kinds", "units", "subcommands", *LISTS)),
 }
 """This maps each table to the values that it allows, or to None if it allows any text."""
@@ -198,6 +198,8 @@ def _meaning(written: str) -> Command:
 def _step(found: re.Match[str]) -> Command:
     if found[2] is None:
         return Command("literal_text", typable(re.sub(r'\\(["\\])', r"\1", found[1])))
+    if '"' in found[2]:
+        raise ValueError("a quotation is not closed, or has no space after it")
     if (verb := found[2].lower()) in ("new_line", "new_paragraph"):
         return Command(verb)
     return Command("press_keys", strokes=(_stroke(found[2]),))

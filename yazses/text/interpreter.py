@@ -169,8 +169,10 @@ class Interpreter:
     def _correct(self, command: Command, at: Situation) -> list[Action] | None:
         if not (found := self._find_correction(command, at)):
             return None
+        if not found.entry:
+            raise YazsesError(Fault.HEARD_ALIKE)
         self._correction = found.entry
-        if not at.can_see or not self.screen.latest:
+        if not at.can_see or not 0 < len(self.screen.latest) <= at.longest_erasable:
             self.latest = found.text.strip()
             raise YazsesError(Fault.CANNOT_ERASE)
         before = self.screen.latest.strip()

@@ -7,10 +7,9 @@ from yazses.text.grammar import Command
 from yazses.text.situation import Mode, Situation
 from yazses.text.words import WORD, plain
 from yazses.text.writing import english, shell
+from yazses.text.writing.identifiers import LONGEST_NAME, is_about_cases
 
-LONGEST_IDENTIFIER = 6
 _IN_A_CLAUSE = english.ARTICLES | english.SUBJECTS
-_OPINIONS = english.words("better easier fine preferred here everywhere please")
 _WHO_PRESSES = (
     english.SUBJECTS | english.AUXILIARIES | english.words("you to and or not who users people")
 )
@@ -22,6 +21,8 @@ def without_closing_phrase(dictation: str, at: Situation) -> tuple[str, bool]:
     if at.mode is not Mode.EITHER or not closing or plain(dictation)[-len(closing) :] != closing:
         return dictation, False
     if not (starts := [word.start() for word in WORD.finditer(dictation)][-len(closing) :]):
+        return dictation, False
+    if (command := command_in(dictation, at)) and command.verb in ("literal", "literal_text"):
         return dictation, False
     before = dictation[: starts[0]].rstrip()
     is_described = before.rpartition(" ")[2].lower() in _WHO_PRESSES  # "…when I press enter."
@@ -47,20 +48,14 @@ def may_lead(start: str, at: Situation) -> bool:
 
 def is_shell_line(said: str, at: Situation, line_so_far: str) -> bool:
     """Inside a quotation that we have opened, the user is writing a message."""
-    is_prompt = (
-        at.target.kind == "shell" and at.rules.shell_lines and line_so_far.count('"') % 2 == 0
-    )
-    return is_prompt and not shell.is_sentence(
-        at.writer.tables, at.writer.without_hesitations(said)
-    )
+    if at.target.kind != "shell" or not at.rules.shell_lines or line_so_far.count('"') % 2:
+        return False
+    return not shell.is_sentence(at.writer.tables, at.writer.without_hesitations(said))
 
 
 def text_of(said: str, at: Situation, line_so_far: str) -> str:
-    return (
-        at.writer.shell_line(said)
-        if is_shell_line(said, at, line_so_far)
-        else at.writer.prose(said)
-    )
+    write = at.writer.shell_line if is_shell_line(said, at, line_so_far) else at.writer.prose
+    return write(said)
 
 
 def formatted(command: Command, at: Situation) -> str:
@@ -79,27 +74,24 @@ def formatted(command: Command, at: Situation) -> str:
 
 def filled(template: str, command: Command, at: Situation) -> str:
     """Put what was said for a user's slot into their text."""
-    words = at.writer.prose(command.text).removesuffix(".")
-    return re.sub(
-        "{(words|count)}", lambda it: words if it[1] == "words" else str(command.count), template
-    )
+    slots = {"words": at.writer.prose(command.text).removesuffix("."), "count": str(command.count)}
+    return re.sub("{(words|count)}", lambda slot: slots[slot[1]], template)
 
 
 def _only_starts_like(command: Command, said: str, at: Situation) -> bool:
-    """ "Shell scripts are slow" and "Snake case is the convention" are sentences."""
-    if command.verb == "shell":
-        is_set_off = said.removesuffix(command.text).rstrip()[-1:] in ",:."
-        is_built_in = plain(said)[:1] == ("shell",)
-        return (
-            is_built_in
-            and not is_set_off
-            and shell.is_sentence(at.writer.tables, command.text, after_shell=True)
+    """It may be a sentence, such as "Shell scripts are slow" or "Snake case is the convention"."""
+    start, is_set_off = plain(said)[:2], said.removesuffix(command.text).rstrip()[-1:] in ",:."
+    if command.verb == "literal":
+        return start in at.writer.tables.plain and not is_set_off
+    if command.verb == "shell" and start[:1] == ("shell",):
+        return not is_set_off and shell.is_sentence(
+            at.writer.tables, command.text, after_shell=True
         )
-    if command.verb not in formatters.CASES or plain(said)[1:2] != ("case",):
+    if command.verb not in formatters.CASES or start[1:] != ("case",):
         return False
     words = plain(command.text)
-    small = [word for word in words if word in english.SMALL_WORDS]
-    has_a_clause = not _IN_A_CLAUSE.isdisjoint(words[:-1]) or not _OPINIONS.isdisjoint(words[1:])
+    has_a_clause = not _IN_A_CLAUSE.isdisjoint(words[:-1]) or said.endswith("?")
     has_a_verb = not english.AUXILIARIES.isdisjoint(words[1:]) and len(words) > 3
-    is_long = len(small) > 2 or len(words) > LONGEST_IDENTIFIER
-    return has_a_clause or has_a_verb or is_long or said.endswith("?")
+    small = sum(word in english.SMALL_WORDS for word in words)
+    is_long = small > 2 or len(words) > LONGEST_NAME
+    return has_a_clause or has_a_verb or is_long or is_about_cases(words)

@@ -76,6 +76,12 @@ class ShellRule(Struct, frozen=True):
         has_flags = all(term.fits_any(arguments.flags) for term in self.flags)
         return has_flags and not self._excepts([*arguments.words[1:], *arguments.flags])
 
+    def excuses(self, arguments: Arguments) -> bool:
+        """A word after a flag may be its value or an operand. An exception assumes the worse."""
+        given = sum(word[:1] != "-" for word in arguments.words[1:])
+        has_more = self.ending == END and None not in self.operands and given > len(self.operands)
+        return self.matches(arguments) and not has_more
+
     def commands(self, arguments: Arguments) -> Iterator[list[str]]:
         """Yield the words of each command that `{command}` may stand for."""
         if self.ending != COMMAND or not (starts := self._ends(arguments)):
@@ -134,6 +140,9 @@ class ShellRules:
 
     def match(self, arguments: Arguments) -> bool:
         return any(rule.matches(arguments) for rule in self.about(arguments))
+
+    def excuse(self, arguments: Arguments) -> bool:
+        return any(rule.excuses(arguments) for rule in self.about(arguments))
 
 
 def _file_under(rule: ShellRule) -> Iterable[str]:

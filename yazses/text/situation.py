@@ -12,6 +12,7 @@ from yazses.text.vocabulary import Vocabulary
 from yazses.text.writing.stages import Writer
 from yazses.text.writing.tables import tables_for
 
+WITHOUT_MODES = ("nano", "micro", "emacs", "emacsclient")
 FOLDED_OVER = {"": 500, "opencode": 150}
 
 
@@ -62,7 +63,12 @@ class Situation(Struct, frozen=True):
 
     @property
     def longest_erasable(self) -> float:
-        """An agent folds a long paste into a label, which one Backspace removes whole."""
+        """An agent folds a long paste into a label, which one Backspace removes whole.
+
+        In a modal editor that is not inserting, Backspace only moves the cursor.
+        """
+        if self.target.kind == "editor" and self.target.program.name not in WITHOUT_MODES:
+            return 0
         if self.profile.delivery != "real_paste" or self.target.kind in ("shell", "editor"):
             return math.inf
         return FOLDED_OVER.get(self.target.program.name, FOLDED_OVER[""])

@@ -67,6 +67,8 @@ def model(settings: Settings) -> Finding:
         if error.fault is Fault.DOWNLOAD_FAILED:
             return Finding("fail", f"{name} is not downloaded.", "`yazses start` fetches it.")
         raise
+    if (language := settings.stt.language) not in ("auto", *engine.traits.languages):
+        return Finding("fail", f"{name} does not know {language}.", "Run `yazses models use auto`.")
 
     async def transcribe() -> str:
         recording, transcript = Recording(), Transcript(Context("en"))

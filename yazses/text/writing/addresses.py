@@ -43,7 +43,7 @@ def port(tokens: Tokens, at: int) -> Edit | None:
 
 
 def email(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """ "Write to sam at example.com" has one. "Look at example.com" has none."""
+    """There is one in "write to sam at example.com", but none in "look at example.com"."""
     mailbox, is_said = tokens.key_before(at), tokens.key_after(at) == "sign"
     domain = tokens.key_after(last := at + is_said)
     if not mailbox or mailbox in SMALL_WORDS | _NO_MAILBOX or not _is_domain(tables, domain):
@@ -66,8 +66,13 @@ def mention(tokens: Tokens, at: int) -> Edit | None:
 
 def issue_number(tokens: Tokens, at: int) -> Edit | None:
     following = tokens.key_after(at)
-    is_reference = following.isdecimal() and tokens.key_before(at) not in english.DETERMINERS
-    return tokens.merged(at, at + 2, f"#{following}") if is_reference else None
+    previous, has_object = tokens.key_before(at), english.is_plural(tokens.key_after(at + 1))
+    is_verb = has_object and (
+        previous == "to" or previous in english.AUXILIARIES | english.SUBJECTS
+    )
+    if following.isdecimal() and previous not in english.DETERMINERS and not is_verb:
+        return tokens.merged(at, at + 2, f"#{following}")
+    return None
 
 
 def is_host(tables: Tables, word: str) -> bool:

@@ -89,14 +89,15 @@ def repeat(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
 
 
 def _is_slip(tokens: Tokens, at: int, again: int) -> bool:
-    """Not "when it fails, it fails silently", "over and over and" or "zero dot zero dot"."""
+    """Not "when it fails, it fails", "see the data, the data is", or "zero dot zero dot"."""
     said, previous = tokens.keys(at, again), tokens.key_before(at)
     if len(said) == 2 and not _SPELLING.isdisjoint(said) and said[0] != "and":
         return False
     if previous == said[-1] or "dot" in said or "slash" in said or all(len(it) < 2 for it in said):
         return False
     is_clause = previous in english.SUBORDINATORS | english.QUESTION_WORDS | {"as", "whatever"}
-    return not (is_clause and tokens[again - 1].after)
+    is_object = previous not in english.CONJUNCTIONS | {""} and said[-1] not in english.SMALL_WORDS
+    return not (tokens[again - 1].after and (is_clause or is_object))
 
 
 def _is_one_slip(tables: Tables, tokens: Tokens, at: int) -> bool:
@@ -108,8 +109,8 @@ def _is_one_slip(tables: Tables, tokens: Tokens, at: int) -> bool:
         is_letter = tokens[at].text == "A" and not tokens.starts_sentence(at)
         is_spelled = len(following.text) == 1 and following.text.isupper() and following.key != "i"
         return key in "ai" and not is_letter and not is_spelled
-    if key in _NEVER_LAST:
-        return True
+    if key in _NEVER_LAST or tokens[at + 1].text.istitle():
+        return key in _NEVER_LAST or key in english.QUESTION_WORDS
     starts_clause = not previous or previous in english.CONJUNCTIONS | {"think", "mean", "know"}
     if key in english.PRONOUNS or key in ("this", "that", "so"):
         return starts_clause and (key != "that" or previous not in ("think", "mean", "know"))

@@ -14,7 +14,7 @@ from yazses.text.writing.tables import Tables
 from yazses.text.writing.tokens import Edit, Token, Tokens, squeezed
 
 LONGEST_STEM = 4
-_OBJECTS = words("console os sys self np pd process window document req res json math")
+_OBJECTS = words("console os sys self np pd process window document req res json math logger")
 _NO_STEM = SMALL_WORDS | VERBS | {"", "slash", "sign"}
 _AFTER_A_ROUTE = words("endpoint route command page path folder directory url")
 _BEFORE_A_COMMAND = words("run type use try with enter then")
@@ -26,7 +26,7 @@ def extension(tables: Tables, said: str) -> str:
 
 
 def folder(tables: Tables, said: str, names: Names, *, starts_path: bool) -> str:
-    """ "Source" is how `src` is said, and the last sound of `scripts` is lost in the "slash"."""
+    """People say "source" for `src`, and the last sound of `scripts` is lost in the "slash"."""
     short = tables.folders.get(said, "").lstrip("/")
     spellings = (names.file(squeezed(each)) for each in (said, short, f"{said}s"))
     known = next((each for each in spellings if each and ("." in each) == ("." in said)), "")
@@ -45,10 +45,27 @@ def unglued(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | Non
     return None
 
 
+def dunder(tokens: Tokens, at: int) -> Edit | None:
+    """Python's `__init__` is said with "dunder", or with two underscores on each side."""
+    pair = "underscore", "underscore"
+    is_pair = tokens.keys(at, at + 2) == pair
+    name = tokens.key_after(at + is_pair)
+    if not (is_pair or tokens[at].key == "dunder") or name in SMALL_WORDS | {
+        "",
+        "method",
+        "methods",
+    }:
+        return None
+    is_closed = is_pair and tokens.keys(at + 3, at + 5) == pair
+    stem, dot, ending = name.partition(".")
+    text = f"__{stem}" + "__" * (is_closed or not is_pair) + dot + ending
+    return tokens.merged(at, at + 2 + is_pair + 2 * is_closed, text)
+
+
 def underscored(tokens: Tokens, at: int, names: Names) -> Edit | None:
     """In "the results underscore growing doubts" it is a verb."""
     left, right = tokens.key_before(at), tokens.key_after(at)
-    if not left or not right or right in english.ARTICLES:
+    if not left or right in english.ARTICLES | {"", "underscore", "dot"}:
         return None
     parts, stop = tokens.chain(at - 1, "underscore")
     text = "_".join(part.key for part in parts)
@@ -61,7 +78,7 @@ def underscored(tokens: Tokens, at: int, names: Names) -> Edit | None:
 
 
 def hidden_file(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """ "The dot env file" may also come as "the.env file". "Staging dot env" has a stem."""
+    """The engine may write "the dot env file" as "the.env file". "Staging dot env" has a stem."""
     left, dot, right = tokens[at].text.partition(".")
     if dot and left.lower() in _NO_STEM - {""} and (name := tables.hidden_files.get(right.lower())):
         return tokens.parted(at, f"{left} {name}")
@@ -77,13 +94,14 @@ def hidden_file(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
 
 def dotted(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
     left = tokens.key_before(at)
-    if not left or not tokens.key_after(at):
+    if not left or tokens.key_after(at) in ("", "dot"):
         return None
     parts, stop = tokens.chain(at - 1, "dot")
     while len(parts) > 2 and parts[-1].key in SMALL_WORDS:
         parts, stop = parts[:-1], stop - 2
     *stem, ending = (part.text if part.is_code else part.key for part in parts)
     text = ".".join([*stem, extension(tables, ending)])
+    text = text.replace("star", "*", 1) if left == "star" else text
     if known := _known_file(tables, tokens, range(at - 1, stop), text, names):
         return known
     is_mailbox = tokens.key_after(stop - 1) == "at" and addresses.has_domain(
@@ -140,8 +158,9 @@ def path(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
     if left and left not in SMALL_WORDS and (is_folder or (is_sure and not is_root)):
         return tokens.merged(at - 1, stop, _path(tables, [tokens[at - 1], *parts], names))
     following = tokens.key_after(stop - 1)
+    may_be_a_subject = left == "to" or left not in SMALL_WORDS
     is_verb = left in english.AUXILIARIES or (
-        left in ("to", "") and following not in SMALL_WORDS | {""}
+        may_be_a_subject and following not in SMALL_WORDS | {""}
     )
     is_route = left in english.DETERMINERS and following in _AFTER_A_ROUTE
     is_command = right in tables.slash_commands and left in _BEFORE_A_COMMAND

@@ -1,6 +1,7 @@
 """Write names as they are spelled: in a case that is asked for, in the repository, or by custom."""
 
 import re
+from collections.abc import Sequence
 
 from yazses.text.formatters import identifier
 from yazses.text.names import Names
@@ -26,6 +27,10 @@ _ABOUT_CASES = words(
     "names name's naming keys identifiers variables fields columns convention conventions style "
     "format strings filenames"
 )
+_OPINIONS = words(
+    "looks seems feels makes reads works better easier fine preferred everywhere everyone me please"
+)
+_BEFORE_THE_TERM = (english.AUXILIARIES | english.DETERMINERS) - words("be this that")
 _PREDICATES = english.AUXILIARIES | words(
     "returns return throws raises fails takes calls crashes needs gets uses works runs accepts "
     "expects ignores never always still keeps"
@@ -39,11 +44,11 @@ _BEFORE_A_VERB = SMALL_WORDS | words("first next help go people let")
 
 
 def in_a_case(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """ "Rename it to snake case max count and…" has a name. "Use snake case for names" has none."""
+    """There is a name in "call it snake case max count", but none in "use snake case for it"."""
     if not (found := longest(tables.cases, tokens.keys(at, at + 2))):
         return None
     start, previous = at + found[1], tokens.key_before(at)
-    if tokens[start - 1].ends_sentence or previous in english.AUXILIARIES - {"be"}:
+    if tokens[start - 1].ends_sentence or previous in _BEFORE_THE_TERM:
         return None
     stop = start
     is_led = previous in _BEFORE_A_CASE
@@ -53,9 +58,17 @@ def in_a_case(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
             break
     said = " ".join(token.text for token in tokens[start:stop])
     parts = identifier("snake_case", said).split("_")
-    if len(parts) < 2 or parts[-1] in _ABOUT_CASES or (not is_led and parts[0].endswith("ly")):
+    if len(parts) < 2 or parts[-1] in _ABOUT_CASES or (not is_led and is_about_cases(parts)):
         return None
     return tokens.merged(at, stop, identifier(found[0], said))
+
+
+def is_about_cases(said: Sequence[str]) -> bool:
+    """What follows "snake case" goes on with a sentence about it, as "looks ugly" does."""
+    first = "".join(said[:1])
+    return (
+        first in _ABOUT_CASES | _OPINIONS or first.endswith("ly") or not _OPINIONS.isdisjoint(said)
+    )
 
 
 def _is_part(tables: Tables, tokens: Tokens, at: int, may_ask: bool) -> bool:
@@ -100,7 +113,9 @@ def _is_used_as_a_name(tables: Tables, tokens: Tokens, start: int, stop: int) ->
         is_its_verb = said[0] in VERBS and earlier in english.DETERMINERS - {"the"}
         return said[0] not in SMALL_WORDS and not is_its_verb
     if previous in _NAMING:  # "The call has changed"
-        return earlier not in english.DETERMINERS and said[0] not in SMALL_WORDS - VERBS
+        is_by_phone = previous == "call" and said[0] not in VERBS and not _is_long(said)
+        is_noun = earlier in english.DETERMINERS
+        return not is_noun and not is_by_phone and said[0] not in SMALL_WORDS - VERBS
     if previous in ("to", "with", "and", "or") and _is_an_identifier(tokens, start - 2):
         return True
     if said in tables.plain:

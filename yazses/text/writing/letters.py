@@ -48,18 +48,40 @@ def unhyphenated(tokens: Tokens, at: int) -> Edit | None:
     return tokens.parted(at, token.text.replace("-", " ", 2))
 
 
+def hyphen(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
+    """Inside a file's name or a path, as in "docker dash compose dot yaml", a dash is one."""
+    if tokens.key_before(at) in english.SMALL_WORDS | {"", "dash"} or tokens.key_after(at) in (
+        "",
+        "dash",
+    ):
+        return None
+    parts, stop = tokens.chain(at - 1, "dash")
+    has_extension = (
+        tokens.key_after(stop - 1) == "dot" and tokens.key_after(stop) in tables.extensions
+    )
+    if has_extension or tokens.key_before(at - 1) == "slash" == tokens.key_after(stop - 1):
+        return tokens.merged(at - 1, stop, "-".join(part.key for part in parts), is_code=False)
+    return None
+
+
+def flag_value(tokens: Tokens, at: int) -> Edit | None:
+    flag, value = tokens.key_before(at), tokens.key_after(at)
+    has_both = flag.startswith("--") and value and value not in english.DETERMINERS
+    return tokens.merged(at - 1, at + 2, f"{flag}={value}") if has_both else None
+
+
 def flag(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> Edit | None:
     key, dashes = tokens[at].key, _DASHES | {"minus"} if in_shell else _DASHES
     if key.startswith("--") and key[2:3].isalpha():
-        return _long(tables, tokens, at, at)
+        return _long(tables, tokens, at, at, in_shell)
     following = tokens.get(at + 1)
     if key == "--" or (key == "double" and following.key == "dash"):
         is_noun = key == "double" and tokens.key_before(at) in english.DETERMINERS
-        return None if is_noun else _long(tables, tokens, at, at + 1 + (key == "double"))
+        return None if is_noun else _long(tables, tokens, at, at + 1 + (key == "double"), in_shell)
     if key not in dashes or tokens[at].ends_sentence:
         return None
     if following.key in dashes and not following.ends_sentence:
-        return _long(tables, tokens, at, at + 2)
+        return _long(tables, tokens, at, at + 2, in_shell)
     if key == "-" and not in_shell:
         return None
     is_capital = following.key in _CAPITAL
@@ -79,14 +101,16 @@ def flag(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> 
     return tokens.merged(at, stop + 1, "-" + (letters.capitalize() if is_capital else letters))
 
 
-def _long(tables: Tables, tokens: Tokens, start: int, first: int) -> Edit | None:
+def _long(tables: Tables, tokens: Tokens, start: int, first: int, in_shell: bool) -> Edit | None:
     """A flag has one word, unless it is known, its hyphens are said, or "flag" follows it."""
+    if tokens.get(first).key in ("dash", "dot", "space") or tokens.key_after(first) == "slash":
+        return tokens.merged(start, first, "--") if in_shell and first > start else None
     if not tokens.get(first).key.lstrip("-")[:1].isalpha():
         return None
     stop, name = first + 1, tokens[first].key.lstrip("-")
     for end, together in tokens.runs(first, LONGEST_FLAG):
         if len(known := tables.flags.get(together, "")) > 1:
-            stop, name = end, known
+            stop, name = end, known.lstrip("-")
     if name == "no" and (negated := tokens.key_after(first)):
         stop, name = stop + 1, f"no-{negated}"
     for end in range(stop + 1, first + LONGEST_FLAG):

@@ -73,7 +73,7 @@ def _attach(tokens: Tokens, start: int, stop: int, closer: str) -> None:
 
 
 def _is_a_noun(tables: Tables, tokens: Tokens, at: int, stop: int, mark: str) -> bool:
-    """ "Add a comma", and "increase the grace period to ten days"."""
+    """It is in "add a comma", and in "increase the grace period to ten days"."""
     previous, following = tokens.key_before(at), tokens.key_after(stop - 1)
     if (
         previous in DETERMINERS - {"this", "that", "no"}
@@ -130,15 +130,20 @@ def list_item(tokens: Tokens, at: int) -> Edit | None:
 
 
 def commit_subject(tables: Tables, tokens: Tokens) -> None:
-    """ "Fix colon handle empty input." is the subject of a conventional commit."""
+    """Write "Fix colon handle empty input." as the subject of a conventional commit."""
     kind = tables.commit_types.get(tokens.get(0).key)
-    if kind and len(tokens) > 2 and tokens[1].key == "colon":
-        tokens[:2] = [Token(f"{kind}:", last=tokens[1].last)]
-        if tokens[1].text.istitle() and not tokens[1].is_code:
-            tokens[1].text = tokens[1].key
-        end = next((at for at, token in enumerate(tokens) if token.ends_sentence), 0)
-        if tokens.get(end + 1).key in ("", "new"):  # Its line ends there.
-            tokens[end].after = tokens[end].after.removesuffix(".")
+    has_scope = tokens.keys(1, 3) == ("open", "paren") and tokens.keys(4, 6) == ("close", "paren")
+    colon = 6 if has_scope else 1
+    is_plain = tokens.keys(colon, colon + 2) in tables.plain
+    if not kind or tokens.get(colon).key != "colon" or len(tokens) < colon + 2 or is_plain:
+        return
+    scope = f"({tokens[3].key})" if has_scope else ""
+    tokens[: colon + 1] = [Token(f"{kind}{scope}:", last=tokens[colon].last)]
+    if tokens[1].text.istitle() and not tokens[1].is_code:
+        tokens[1].text = tokens[1].key
+    end = next((at for at, token in enumerate(tokens) if token.ends_sentence), 0)
+    if tokens.get(end + 1).key in ("", "new"):  # Its line ends there.
+        tokens[end].after = tokens[end].after.removesuffix(".")
 
 
 def for_an_agent(tokens: Tokens) -> None:

@@ -4,6 +4,7 @@ A *cue* comes between the words that are taken back and their *repair*. Every cu
 speech, so the weaker it is, the more plainly the repair must *echo* the words that it replaces.
 """
 
+import re
 from enum import IntEnum
 
 from msgspec import Struct
@@ -19,7 +20,10 @@ REACH = 20
 NEAR = 4
 """A short repair has at most this many words, and replaces about as many."""
 _QUOTING = english.words("say said says by")
-"""In "when I say soon, I mean today" nothing is taken back."""
+_AFTER_A_VALUE = english.PREPOSITIONS | english.CONJUNCTIONS | english.words("am pm p.m a.m") | {""}
+"""Any other word may start a new clause, as in "on Monday, sorry, Tuesday is bad too"."""
+_CLEAR = english.words("clear undoing")
+_NEGATION = re.compile(r"not|never|no|\w+n't")
 
 
 class Echo(IntEnum):
@@ -45,7 +49,7 @@ def repair(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
         return None
     first = tokens.sentence_start(at - 1, REACH - 1)
     start, echo = _taken_back(tables, tokens, first, cue)
-    if start is None or echo < _needed(tokens, first, cue, start, tables):
+    if start is None or echo < _needed(tables, tokens, first, cue):
         return None
     if not tokens.starts_sentence(start) and tokens.starts_sentence(cue.stop):
         _lower(tokens, cue.stop, like=start)
@@ -70,27 +74,35 @@ def _cue(tables: Tables, tokens: Tokens, start: int) -> Cue:
             return Cue(start, stop, [each for each in found.values() if each != "link"])
 
 
-def _needed(tokens: Tokens, first: int, cue: Cue, start: int, tables: Tables) -> Echo:
+def _needed(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> Echo:
     strong = [each for each in cue.strengths if each != "hedge"]
-    is_clear = "clear" in strong and bool(tokens[cue.stop - 1].after)
+    is_closed, is_whole = bool(tokens[cue.stop - 1].after), tokens.flows(cue.start, cue.stop)
+    is_clear = not _CLEAR.isdisjoint(strong)
     hesitates = not tables.fillers.isdisjoint(tokens.keys(cue.start - 1, cue.stop))
+    if not is_closed and not is_whole and tokens[cue.stop - 1].key == "no":
+        return Echo.NEVER  # "No wait, no fuss"
     if tokens.starts_sentence(cue.start):
-        is_double = len(cue.strengths) > 1 or "clear" in strong
-        return Echo.FAINT if is_clear else Echo.PLAIN if is_double else Echo.NEVER
+        if is_closed and is_clear:
+            return Echo.NONE if "undoing" in strong else Echo.FAINT
+        return Echo.PLAIN if is_clear or len(cue.strengths) > 1 else Echo.NEVER
     if not tokens[cue.start - 1].after and not hesitates:
-        if len(strong) > 1 and tokens.flows(cue.start, cue.stop):
-            return Echo.NONE
-        return Echo.RESTART if strong else Echo.NEVER
-    if is_clear or len(cue.strengths) > 1:
+        return Echo.NONE if len(strong) > 1 and is_whole else Echo.RESTART if strong else Echo.NEVER
+    if (is_clear and is_closed) or len(cue.strengths) > 1:
         return Echo.NONE
-    if not strong:
+    return Echo.FAINT if is_clear else _needed_by_one_word(tables, tokens, first, cue)
+
+
+def _needed_by_one_word(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> Echo:
+    """In "it was not love, no, it was habit" and "by soon, I mean today" nothing is taken back."""
+    earlier = tokens.keys(first, cue.start)
+    is_denial = tokens[cue.start].key == "no" and any(map(_NEGATION.fullmatch, earlier))
+    if is_denial or not _QUOTING.isdisjoint(earlier[-NEAR:]):
+        return Echo.NEVER
+    if cue.strengths == ["hedge"] or not tables.is_english:
         return Echo.PLAIN if _kind(tables, tokens, cue.stop) else Echo.NEVER
-    if not _QUOTING.isdisjoint(tokens.keys(first, start)):
-        return Echo.RESTART
     is_one_word = not tokens.key_after(cue.stop) and not tokens[cue.stop - 1].after
-    if "naming" in strong and is_one_word and tokens[cue.start].key != "make":
-        return Echo.NONE
-    return Echo.FAINT if "clear" in strong else Echo.PLAIN
+    is_named = cue.strengths == ["naming"] and tokens[cue.start].key != "make"
+    return Echo.NONE if is_named and is_one_word else Echo.PLAIN
 
 
 def _taken_back(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> tuple[int | None, Echo]:
@@ -108,7 +120,10 @@ def _taken_back(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> tuple[i
             return asked[-1], Echo.RESTART
     kind = _kind(tables, tokens, cue.stop)
     if alike := [at for at in near if kind and _kind(tables, tokens, at) == kind]:
-        return _value(tables, tokens, alike[0]).start, Echo.PLAIN
+        old = _value(tables, tokens, alike[0])
+        rest = tokens.key_after(_value(tables, tokens, cue.stop).stop - 1)
+        fits = rest in _AFTER_A_VALUE or rest == tokens[old.stop].key or (rest,) in tables.units
+        return old.start, Echo.PLAIN if fits else Echo.FAINT
     for at in backwards:
         if tokens[at].key == new[0] or {tokens[at].key, new[0]} <= {"a", "an"}:
             is_alike = length and at in near and new[0] not in english.PRONOUNS
@@ -116,14 +131,25 @@ def _taken_back(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> tuple[i
     for offset, key in enumerate(new[1 : length or NEAR], 1):
         for at in near[: NEAR - 1]:
             is_shared = tokens[at].key == key and key not in english.SMALL_WORDS
-            if is_shared and at - offset >= first:
+            if is_shared and at - offset >= first and new[0] not in english.ADVERBS:
                 return at - offset, Echo.PLAIN if length else Echo.FAINT
+    return _guessed(tokens, first, cue, is_short=bool(length)), Echo.NONE
+
+
+def _guessed(tokens: Tokens, first: int, cue: Cue, *, is_short: bool) -> int | None:
+    """With no echo, the class of the repair's first words must show what it replaces."""
+    opening, last = tokens[cue.stop], cue.start - 1
+    near = range(last, first - 1, -1)[: NEAR + 2]
     for kin in (english.DETERMINERS, english.PREPOSITIONS):
-        if new[0] in kin:
-            return next((at for at in near if tokens[at].key in kin), None), Echo.NONE
-    if new[1:2] and new[1] in english.DETERMINERS | {"it", "them"} and "clear" in cue.strengths:
-        return first, Echo.FAINT  # A verb starts the instruction afresh.
-    return (None if new[0] in english.SMALL_WORDS or end - 1 == first else end - 1), Echo.NONE
+        if opening.key in kin:
+            return next((at for at in near if tokens[at].key in kin), None)
+    second = tokens.key_after(cue.stop)
+    if opening.key in english.SMALL_WORDS:
+        return None
+    if second in english.DETERMINERS | {"it", "them"}:  # A verb starts the instruction afresh.
+        return None if _CLEAR.isdisjoint(cue.strengths) else first
+    is_a_phrase = is_short and second not in english.SMALL_WORDS | {""} and opening.text.islower()
+    return None if last == first or (is_a_phrase and "clear" in cue.strengths) else last
 
 
 def _kind(tables: Tables, tokens: Tokens, at: int) -> str:

@@ -101,6 +101,7 @@ class Writer(Struct, frozen=True):
         return [
             _stage(letters.unhyphenated),
             _stage(partial(letters.spelled, tables)),
+            _stage(partial(letters.hyphen, tables), ("dash", "hyphen")),
             _stage(partial(letters.flag, tables)),
             _stage(partial(identifiers.in_a_case, tables), tables.case_starts),
         ]
@@ -110,6 +111,7 @@ class Writer(Struct, frozen=True):
         tables, names = self.tables, self.names
         return [
             _stage(partial(files.unglued, tables, names=names)),
+            _stage(files.dunder, ("underscore", "dunder")),
             _stage(partial(files.underscored, names=names), ("underscore",)),
             _stage(partial(files.hidden_file, tables)),
             _stage(partial(files.written, tables, names=names)),
@@ -121,6 +123,7 @@ class Writer(Struct, frozen=True):
             _stage(partial(addresses.email, tables), ("at",)),
             _stage(addresses.mention, addresses.AT),
             _stage(addresses.issue_number, ("hash", "hashtag")),
+            _stage(letters.flag_value, ("equals",)),
             _stage(partial(identifiers.named, tables, names=names)),
         ]
 

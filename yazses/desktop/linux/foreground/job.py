@@ -22,14 +22,14 @@ class Member(NamedTuple):
 
 
 def reader(member: Process, role_of: RoleOf) -> Member:
-    """`member` is any process of the terminal. An agent or an editor wins, however it was started.
+    """`member` is any process of the terminal. An agent, an editor or a pager always wins.
 
     A shell counts only if nothing but wrappers leads to it: an unknown agent has shells too.
     """
     first = last = None
     for each in members(member):
         last = _named(each, role_of)
-        if last.role in ("agents", "editors") or last.name in MULTIPLEXERS:
+        if last.role in ("agents", "editors", "pagers") or last.name in MULTIPLEXERS:
             return last
         if last.role not in WRAPPERS:
             first = first or last
@@ -38,7 +38,9 @@ def reader(member: Process, role_of: RoleOf) -> Member:
 
 def members(member: Process) -> Iterator[Process]:
     """The leader comes first. A terminal that a member has opened, as `sudo` does, is followed."""
-    waiting = deque(filter(None, [process(member.foreground)]))
+    piped = (it for it in member.children() if it.group == member.foreground != member.group)
+    leader = filter(None, [process(member.foreground)])
+    waiting = deque({it.pid: it for it in (*leader, *piped)}.values())
     for _ in range(MOST_MEMBERS):
         if not waiting:
             return

@@ -1,5 +1,7 @@
 """Find the known words of a shell line: its programs, their subcommands, and the files."""
 
+from itertools import takewhile
+
 from yazses.text.names import Names
 from yazses.text.vocabulary import consonants
 from yazses.text.writing import files
@@ -77,6 +79,18 @@ def _spelling(tables: Tables, said: str, names: Names) -> str:
     if " " in known or ("." in known[1:]) != ("." in said):
         return ""
     return known if "." in known or names.file(letters) or known.endswith("file") else known.lower()
+
+
+def capitals(tokens: Tokens, at: int) -> Edit | None:
+    """Git's `HEAD` and the names of variables have them, though nobody says so."""
+    command = takewhile(lambda key: key not in ("pipe", "|"), reversed(tokens.keys(0, at)))
+    is_head = tokens[at].key == "head" and "git" in command
+    is_variable = tokens.key_before(at) in ("export", "unset") and tokens[at].key.isidentifier()
+    return (
+        tokens.merged(at, at + 1, tokens[at].key.upper())
+        if is_head or (is_variable and at == 1)
+        else None
+    )
 
 
 def login(tokens: Tokens, at: int) -> Edit | None:

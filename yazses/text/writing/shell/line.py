@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from yazses.text.names import Names
-from yazses.text.writing import files, letters, numbers
+from yazses.text.writing import english, files, letters, numbers
 from yazses.text.writing.shell import known, spacing
 from yazses.text.writing.tables import Tables
 from yazses.text.writing.tokens import Edit, Tokens, squeezed
@@ -32,19 +32,25 @@ def _unquoted(tables: Tables, tokens: Tokens, names: Names, *, starts_line: bool
         token.after = token.after.strip(".,!?")
     tokens.rewrite(partial(letters.spelled, tables, in_shell=True))
     tokens.rewrite(partial(letters.flag, tables, in_shell=True))
-    tokens.rewrite(partial(numbers.number, tables, in_shell=True))
+    tokens.rewrite(numbers.in_a_shell)
     tokens.rewrite(partial(known.program, tables, starts_line=starts_line))
     tokens.rewrite(partial(known.subcommand, tables))
+    tokens.rewrite(files.dunder, ("underscore", "dunder"))
     tokens.rewrite(partial(files.underscored, names=names), ("underscore",))
     tokens.rewrite(partial(known.operand, tables, names=names))
+    tokens.rewrite(known.capitals)
     tokens.rewrite(known.login, ("at",))
     return spacing.joined(tables, tokens)
 
 
 def _quoted(tables: Tables, tokens: Tokens, names: Names) -> str:
     """It is a pattern or a message. The engine may have taken a message for a title."""
-    if any(token.key in ("star", "asterisk", "dot") or "*" in token.key for token in tokens):
+    keys = tokens.keys(0, len(tokens))
+    has_symbols = any(key in ("star", "asterisk", "dot") or "*" in key for key in keys)
+    if has_symbols and english.SMALL_WORDS.isdisjoint(keys):
         return _unquoted(tables, tokens, names)
+    tokens.rewrite(partial(files.hidden_file, tables))
+    tokens.rewrite(partial(files.dotted, tables, names=names), ("dot",))
     titled = [token for token in tokens if token.text.istitle() and token.key != "i"]
     for token in titled if len(titled) > 1 or titled == tokens[:1] else ():
         token.text = token.key

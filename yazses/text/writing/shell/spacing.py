@@ -21,14 +21,14 @@ def joined(tables: Tables, tokens: Tokens) -> str:
         following = tokens.get(at := at + (found[1] if found else 1))
         if found:
             line += (part := _symbol(tables, found[0], line, following))
-            is_whole = part == " *" or part.strip() == ".."
+            is_whole = part == " *" or part == " .."
             is_word_complete = (
                 is_whole and following.key not in ("dot", "slash") and following.key[:1] != "."
             )
         else:
             part = _word(token, line)
             line += " " * (is_word_complete or part[0] == "-" != line[-1:]) + part
-            is_word_complete = part not in ("-", "--")
+            is_word_complete = token.is_code or part not in ("-", "--")
     return " ".join(line.split())
 
 
@@ -44,9 +44,15 @@ def _symbol(tables: Tables, symbol: str, line: str, following: Token) -> str:
     is_command = is_subcommand or word in tables.programs.values()
     is_closed = is_command or bool(_FLAG_OR_FILE.fullmatch(word))
     if symbol == " -":  # It is a hyphen in `add-login`, but not in `find . -name` or `head -20`.
-        is_operand = any(earlier) and word[-1:].isalnum() and word[0] != "-" and not is_command
+        is_name = any(earlier) and word[-1:].isalnum() and word[0] != "-" and not is_command
         takes_long_flags = any(each in _WITH_LONG_SHORT_FLAGS for each in earlier)
-        return "-" if is_operand and not takes_long_flags and following.key.isalnum() else symbol
+        return "-" if is_name and not takes_long_flags and following.key.isalnum() else symbol
+    is_operand = word[-1:].isalnum() and not is_closed
+    is_revision = symbol == " ~" and following.key.isdecimal()
+    is_range = symbol == " .." and "git" in earlier and following.key.isalnum()
+    is_stream = (symbol, word) in ((" > ", "2"), (" & ", "2>"))
+    if is_stream or (is_operand and (is_revision or (is_range and following.key != "slash"))):
+        return symbol.strip()
     if symbol == "/" and is_closed and not addresses.is_host(tables, word):
         return " /"
     if symbol == "." and not word.endswith("."):
