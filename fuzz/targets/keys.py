@@ -1,6 +1,6 @@
 """A decoder's output, cut into utterances at `|\\n`, through the real interpreter to strokes.
 
-Only a command makes a key. Text is printable, inside a paste too. Erasing takes only what we
+Only a command makes a key, but a sentence may ask for a line break. Text is printable, inside a paste too. Erasing takes only what we
 typed, Enter on a destructive line needs "confirm", and a link carries nothing but encoded text.
 """
 
@@ -15,6 +15,7 @@ from yazses.config.rules import load_grammar
 from yazses.dictation.strokes import bursts, pasted
 from yazses.text.enter_guard import is_destructive
 from yazses.text.interpreter import Interpreter
+from yazses.text.meaning import command_in
 from yazses.text.situation import Mode, Rules, Situation
 from yazses.text.vocabulary import Vocabulary
 
@@ -26,6 +27,8 @@ PROFILES = (
 )
 PASTE = re.compile(r"\x1b\[200~([^\x1b]*)\x1b\[201~")
 LINK = re.compile(r"(claude|codex)://[a-z./]+\?[a-z]+=[\w.~%-]+", re.ASCII)
+BREAK = re.compile("line|paragraph|zeile|absatz", re.IGNORECASE)
+SHIFT_ENTER = act.Stroke("enter", ("shift",))
 BIDI_CONTROLS = ("LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI")
 
 
@@ -36,9 +39,11 @@ def check(data):
     at = Situation(rules, act.Target(1), PROFILES[choice >> 2 & 3], 0, mode)
     interpreter, ours = Interpreter(), ""  # What we typed since the last key.
     for utterance in data[1:].decode(errors="surrogateescape").split("|\n")[:12]:
-        command = mode is Mode.EITHER and GRAMMAR.match(typable(utterance).strip())
+        said = typable(utterance).strip()
+        command, may_break = command_in(said, at), mode is Mode.EITHER and BREAK.search(said)
         for action in interpreter.hear(utterance, at):
-            assert command or isinstance(action, act.Text)
+            is_a_break = action in (act.LineBreak(), SHIFT_ENTER) or isinstance(action, act.Tell)
+            assert command or isinstance(action, act.Text) or (may_break and is_a_break)
             match action:
                 case act.Text():
                     ours += received(action, at.profile)
@@ -47,7 +52,9 @@ def check(data):
                     assert 0 <= count <= len(graphemes)
                     ours = "".join(graphemes[: len(graphemes) - count])
                 case act.Stroke() | act.LineBreak():
-                    if command.verb != "confirm" and getattr(action, "submits", True):
+                    if not (command and command.verb == "confirm") and getattr(
+                        action, "submits", True
+                    ):
                         assert not is_destructive(ours, GRAMMAR)
                     ours = ""
                 case act.Open(url):

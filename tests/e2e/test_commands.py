@@ -155,7 +155,7 @@ def test_edits_to_the_grammar_and_vocabulary_apply_without_a_restart(desk):
     desk.notifications.wait_for("not read in full")
     listing = desk.yazses("commands")
     assert "good morning -> text: Moin" in listing.stdout and "mine.txt:1:" in listing.stderr
-    (desk.config_dir / "grammars/mine.txt").unlink()
+    (desk.config_dir / "grammars/mine.txt").write_text("[terms]\nSupabase -> off\n")
 
     said = "Please restart soopa base today."
     assert "Supabase" not in desk.dictate(said)

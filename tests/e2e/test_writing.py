@@ -35,7 +35,7 @@ def agent(desk):
 
 
 def test_an_agent_gets_code_and_no_second_thoughts_and_the_original_is_kept(agent):
-    agent.dictate("Hello.")
+    agent.dictate("Good morning.")
     wait_until(lambda: "a repository has" in agent.log_file.read_text(), "the names", 120)
     agent.dictate("Make the button green, I mean blue.")
     assert "green" in agent.yazses("last", "--raw").stdout
@@ -43,7 +43,7 @@ def test_an_agent_gets_code_and_no_second_thoughts_and_the_original_is_kept(agen
     agent.dictate("The parse config file function ignores comments.")
     received = agent.dictate("Never use dash dash force. New line. Do not touch the tests.")
     assert shown(received) == (
-        "Hello. Make the button blue. The parse_config_file function ignores comments. "
+        "Good morning. Make the button blue. The parse_config_file function ignores comments. "
         "Never use --force.<NL>Do not touch the tests."
     )
 

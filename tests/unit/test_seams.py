@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from yazses.recognition.engine import Context, Result
 from yazses.recognition.seams.joining import mended
 from yazses.recognition.transcript import Transcript
-from yazses.text.interpreter import _ANY_OPENING
 from yazses.text.vocabulary import Vocabulary
 
 
@@ -160,7 +159,9 @@ def test_at_most_a_word_goes_or_two_come(before, after, across):
 
 
 @pytest.mark.parametrize("letters", range(20, 50, 3))
-def test_what_may_have_been_typed_ahead_does_not_change(letters):
+def test_what_may_have_been_typed_ahead_does_not_change(terminal, letters):
+    terminal.configure("text.cleanup = false")
     before = f"{'Go on. ' * 12}We go, {'x' * letters}."
-    typed_ahead = _ANY_OPENING.match(f"{'a' * 80} {before}")[0][81:]
-    assert mended(before, "To the end.", "we go to the end").startswith(typed_ahead)
+    so_far = f"{'a' * 80} {before}"
+    typed_ahead = terminal.hear_in_two(so_far, so_far)[81:]
+    assert typed_ahead and mended(before, "To the end.", "we go to the end").startswith(typed_ahead)

@@ -197,6 +197,7 @@ def test_only_the_opt_in_makes_a_closing_press_enter_submit(terminal):
     terminal.hear("Run the tests, press enter.")
     assert (terminal.text, terminal.submitted) == ("Run the tests, press enter.", [])
     assert typed("Um, press enter.") == "<ENTER>"
+    assert terminal.hear("Oh press enter.") == [act.Stroke("enter")]
 
 
 def test_commands_in_one_hold_cannot_confirm_their_own_enter(terminal):

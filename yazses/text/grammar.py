@@ -89,12 +89,10 @@ class Grammar:
         return None
 
     def match_several(self, dictation: str) -> Command | None:
-        """Match commands that follow each other, as in "press down twice and press enter"."""
-        words = (
-            with_digits(said, self.languages)
-            if len(said := plain(dictation)) <= LONGEST_COMMAND
-            else ()
-        )
+        """Match commands that follow each other, as in "oh, press down twice and press enter"."""
+        if len(said := plain(dictation)) > LONGEST_COMMAND:
+            return None
+        words = with_digits(said[said[:1] in self.tables["lead_ins"] :], self.languages)
         steps: list[Command] = []
         while words:
             while steps and words[:1] in self.tables["links"] and len(words) > 1:
@@ -105,7 +103,7 @@ class Grammar:
                 return None
             steps.append(step)
             words = words[end:]
-        return Command("do", steps=tuple(steps)) if len(steps) > 1 else None
+        return Command("do", steps=tuple(steps)) if steps else None
 
     def may_lead(self, start: str) -> bool:
         """Whether a long dictation with this start could turn out to be a command."""

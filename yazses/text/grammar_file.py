@@ -34,7 +34,7 @@ CODE = (
     "commit_types",
 )
 LISTS = (
-    *("programs", "fillers", "labels", "links", "instead", "plain", *CODE),
+    *("programs", "fillers", "labels", "links", "lead_ins", "instead", "plain", *CODE),
     *("gui", "downloaders", "prose", *APPLICATIONS),
 )
 """In these tables a line may be bare names, with no `->`."""

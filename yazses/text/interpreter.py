@@ -89,7 +89,7 @@ class Interpreter:
     def finish(self, opening: str, rest: str, at: Situation) -> list[Action]:
         """Type the `rest` of what `begin` started. Both parts count as one dictation."""
         self.screen.enter(at.target, sees_keys=at.can_see)
-        said, submits = meaning.without_closing_phrase(opening + rest, at)
+        said, submits = meaning.without_closing_phrase(opening + rest.rstrip(), at)
         typed, whole = self._opening, at.writer.prose(said)
         if not whole.startswith(typed):  # A rule has reached further back than it said.
             whole = f"{typed} {at.writer.prose(said[len(opening) :].strip())}"

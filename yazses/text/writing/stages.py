@@ -25,6 +25,8 @@ from yazses.text.writing.tokens import Rule, Tokens
 
 NEARBY = 8
 """Most rules look at no more words than this."""
+SEAM_CHARACTERS = 40
+"""The next phrase may still change this much of what was heard."""
 
 
 class Stage(Struct, frozen=True):
@@ -52,7 +54,8 @@ class Writer(Struct, frozen=True):
     def settled(self, heard: str) -> tuple[int, str]:
         """Return how many words no later ones can change, and what is written for them."""
         stages, tokens = self._tidying() + self._spelling(), Tokens.of(heard)
-        count = len(tokens) - max(stage.unsettled(tokens) for stage in stages)
+        at_the_seam = len(heard[-SEAM_CHARACTERS:].split())
+        count = len(tokens) - max(at_the_seam, *(stage.unsettled(tokens) for stage in stages))
         done = Tokens(token for token in _through(stages, tokens) if token.last < count)
         return done[-1].last + 1 if done else 0, done.written()
 
