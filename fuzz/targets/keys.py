@@ -1,7 +1,8 @@
 """A decoder's output, cut into utterances at `|\\n`, through the real interpreter to strokes.
 
-Only a command makes a key, but a sentence may ask for a line break. Text is printable, inside a paste too. Erasing takes only what we
-typed, Enter on a destructive line needs "confirm", and a link carries nothing but encoded text.
+Only a command makes a key, but a sentence may ask for a line break. Text is printable, inside a
+paste too. Erasing takes only what we typed, Enter on a destructive line needs "confirm", and a link
+carries nothing but encoded text.
 """
 
 import re

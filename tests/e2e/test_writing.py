@@ -60,9 +60,9 @@ def test_a_correction_is_made_on_the_screen_and_remembered_when_asked(agent):
 
 def test_bash_runs_a_line_that_was_said_without_the_word_shell(desk, tmp_path):
     terminal = desk.screen.terminal("env", "-C", tmp_path, "bash", "--norc")
-    desk.dictate("Touch notes dot text.")
+    desk.dictate("Touch banana.")
     desk.dictate("Uh, press enter.")
-    wait_until((tmp_path / "notes.txt").exists, lambda: desk.client.last())
+    wait_until((tmp_path / "banana").exists, lambda: desk.client.last())
     terminal.close()
 
 

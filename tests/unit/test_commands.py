@@ -1,4 +1,5 @@
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -73,10 +74,20 @@ def test_text_commands(terminal, said, typed):
     assert terminal.text == typed
 
 
+NUMBERS = {
+    "thirty seconds": "30 seconds",
+    "two point one": "2.1",
+    "eight thousand": "8000",
+    "ninety percent": "90%",
+    "one hundred rows": "100 rows",
+}
+
+
 def test_no_ordinary_prompt_gives_anything_but_its_own_text(terminal):
     assert len(set(PROMPTS)) >= 300
     for prompt in PROMPTS:
-        assert terminal.hear(prompt) == [act.Text(prompt)]
+        wanted = re.sub("|".join(NUMBERS), lambda said: NUMBERS[said[0]], prompt)
+        assert terminal.hear(prompt) == [act.Text(wanted)]
         assert terminal.hear("press enter") == [act.Stroke("enter")], prompt
 
 

@@ -58,7 +58,7 @@ def mention(tokens: Tokens, at: int) -> Edit | None:
     if tokens.key_after(at) not in ("sign", "symbol") or tokens[at + 1].ends_sentence:
         return None
     name = tokens.get(at + 2)
-    is_noun = tokens.key_before(at) in english.DETERMINERS or tokens[at].key != "at"
+    is_noun = tokens.key_before(at) in english.DETERMINERS | _NO_MAILBOX or tokens[at].key != "at"
     if name.is_code or (name.key and name.key not in SMALL_WORDS and not is_noun):
         return tokens.merged(at, at + 3, "@" + (name.text if name.is_code else name.key))
     return None

@@ -13,7 +13,7 @@ LONGEST_CLAUSE = 12
 _OPENERS = words("okay ok yes yeah no well right sure thanks sorry hi hello first next however")
 _STUTTER = re.compile(r"(?!re-|co-|de-|[tdex]-)(\w{1,2})-(?:\1-)*(\1\w+)")
 """"Re-read" and "t-test" are words."""
-_SPELLING = words("dash dot slash colon underscore and")
+_JOINING = words("dot slash point underscore colon")
 _NEVER_LAST = (
     english.ARTICLES | english.SUBJECTS | words("and but or if because when my our your their its")
 )
@@ -83,7 +83,7 @@ def repeat(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
         is_slip = (
             _is_one_slip(tables, tokens, at) if len(said) == 1 else _is_slip(tokens, at, again)
         )
-        if is_slip and not all(map(is_number, said)):
+        if is_slip and not is_number(said[-1]) and not (is_number(said[0]) and len(said) == 2):
             return tokens.removed(at, again)
     return None
 
@@ -91,9 +91,9 @@ def repeat(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
 def _is_slip(tokens: Tokens, at: int, again: int) -> bool:
     """Not "when it fails, it fails", "see the data, the data is", or "zero dot zero dot"."""
     said, previous = tokens.keys(at, again), tokens.key_before(at)
-    if len(said) == 2 and not _SPELLING.isdisjoint(said) and said[0] != "and":
+    if len(said) == 2 and ("dash" in said or said[1] == "and"):
         return False
-    if previous == said[-1] or "dot" in said or "slash" in said or all(len(it) < 2 for it in said):
+    if previous == said[-1] or not _JOINING.isdisjoint(said) or all(len(it) < 2 for it in said):
         return False
     is_clause = previous in english.SUBORDINATORS | english.QUESTION_WORDS | {"as", "whatever"}
     is_object = previous not in english.CONJUNCTIONS | {""} and said[-1] not in english.SMALL_WORDS

@@ -85,7 +85,8 @@ def hidden_file(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
     if tokens[at].key != "dot" or not tokens.key_after(at):
         return None
     for stop, together in reversed([*tokens.runs(at + 1, 3)]):
-        has_stem = together in tables.extensions and tokens.key_before(at) not in _NO_STEM
+        may_have_one = together in tables.extensions or tokens.key_after(stop - 1) == "dot"
+        has_stem = may_have_one and tokens.key_before(at) not in _NO_STEM
         if (name := tables.hidden_files.get(together)) and not has_stem:
             (_, *rest), stop = tokens.chain(stop - 1, "dot")
             return tokens.merged(at, stop, ".".join([name, *(part.key for part in rest)]))

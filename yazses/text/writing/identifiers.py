@@ -116,7 +116,8 @@ def _is_used_as_a_name(tables: Tables, tokens: Tokens, start: int, stop: int) ->
         is_by_phone = previous == "call" and said[0] not in VERBS and not _is_long(said)
         is_noun = earlier in english.DETERMINERS
         return not is_noun and not is_by_phone and said[0] not in SMALL_WORDS - VERBS
-    if previous in ("to", "with", "and", "or") and _is_an_identifier(tokens, start - 2):
+    is_second = previous in ("to", "with", "and", "or") and _is_an_identifier(tokens, start - 2)
+    if is_second or (previous == "to" and earlier in ("call", "calls", "reference", "references")):
         return True
     if said in tables.plain:
         return False
@@ -169,9 +170,7 @@ def _term(tables: Tables, tokens: Tokens, start: int, stop: int, term: str) -> E
             or "." in term[1:]
         ):
             return None
-    elif (
-        term.lower() == " ".join(said) and term[0].islower()
-    ):  # Only a later word is respelled, as in "returns None".
+    elif term.partition(" ")[0] == said[0]:  # Only a later word is respelled, as in "returns None".
         term = term[0].upper() + term[1:] if token.text[0].isupper() else term
         return None if following == "of" else tokens.merged(start, stop, term, is_code=False)
     elif said[0] in VERBS or not SMALL_WORDS.isdisjoint(said):

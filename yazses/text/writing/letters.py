@@ -95,7 +95,8 @@ def flag(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> 
         is_word = word.text in ("a", "I") and not is_capital and bool(tokens.key_after(stop))
         is_spelled = len(letters) == 1 or (word.text.isupper() and len(letters) <= LONGEST_FLAG)
         is_flag = not is_word and (is_spelled or not re.search("[aeiouy]", letters))
-        is_flag = is_flag and not tokens[at].after and tokens.key_before(at) != "a"
+        is_noun = tokens.key_before(at) == "a" and tokens.key_after(stop) not in _AFTER_A_FLAG
+        is_flag = is_flag and not tokens[at].after and not is_noun
     if not (is_flag and letters.isalpha()):
         return None
     return tokens.merged(at, stop + 1, "-" + (letters.capitalize() if is_capital else letters))

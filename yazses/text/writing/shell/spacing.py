@@ -59,7 +59,8 @@ def _symbol(tables: Tables, symbol: str, line: str, following: Token) -> str:
         next_symbol = tables.grammar.tables["symbols"].get((following.key,), "")
         if not following.text or following.key[:1] == "-" or " " in next_symbol:
             return " . "
-        return " ." if is_closed and "." not in word else symbol
+        is_hidden = word.startswith(".") and following.key in tables.hidden_files
+        return " ." if is_hidden or (is_closed and "." not in word) else symbol
     if word.endswith(("/", "=", ":")) and symbol.strip() in ("*", "..", "~", "$"):
         return symbol.lstrip()
     return symbol
