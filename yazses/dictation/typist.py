@@ -42,7 +42,9 @@ class Typist:
         if isinstance(action, LineBreak) and to.profile.newline == "if_bracketed":
             await self._expect_brackets(to)
         if text := pasted(action, to.profile):
-            padding = " " * (len(text) == 1 and _may_take_it_for_a_key(to.target))
+            # Erasing a line's only space would move opencode's cursor to the start of its prompt.
+            spare = "\n" if text == "\n" else " "
+            padding = spare * (len(text) == 1 and _may_take_it_for_a_key(to.target))
             await self._repeat(lambda keyboard: _paste(keyboard, text + padding, to))
             if padding:
                 await self._repeat(lambda keyboard: _send(keyboard, [BACKSPACE], Erase(1), to))
