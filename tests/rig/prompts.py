@@ -37,7 +37,8 @@ def dictated(cases, project, voices):
             desktop.screen.tap("Shift_L")
             desktop.terminal.clear()
             pairs.append((shown(desktop.dictate(sound)), case.wanted))
-            print(f"{len(pairs)} of {len(plan)}", end="\r", file=sys.stderr)
+            if pairs[-1][0] != case.wanted:
+                print(f"  heard  {desktop.yazses('last', '--raw').stdout}", end="", file=sys.stderr)
     return pairs
 
 

@@ -56,6 +56,13 @@ def test_no_ordinary_sentence_is_changed(names, target):
         ("Pin it to two point two point three.", "Pin it to 2.2.3."),
         ("Open vite dot config dot T S now.", "Open vite.config.ts now."),
         ("Add a dash Q flag.", "Add a -q flag."),
+        ("Describe the rules in contributing.md", "Describe the rules in CONTRIBUTING.md."),
+        ("Can you? Can you add a test?", "Can you add a test?"),
+        ("Change it inpackage.json now.", "Change it in package.json now."),
+        ("Try it with -frozen lock file.", "Try it with --frozen-lockfile."),
+        ("Copy the keys from .inv.example.", "Copy the keys from .env.example."),
+        ("It starts at 11.45.", "It starts at 11:45."),
+        ("Now rename, get user by id to fetch user.", "Now rename get_user_by_id to fetch_user."),
         ("If it fails, um, retry.", "If it fails, retry."),
         ("It takes five to ten seconds.", "It takes 5 to 10 seconds."),
         ("We raised two million dollars.", "We raised $2 million."),
@@ -145,6 +152,25 @@ def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
 )
 def test_a_shell_line_needs_the_word_shell_only_away_from_a_shell(said, line):
     assert typed(said, "shell") == typed(f"Shell {said}", "agent") == line
+
+
+@pytest.mark.parametrize(
+    ("heard", "line"),
+    [
+        ("Shall npx playwright test --headed?", "npx playwright test --headed"),
+        ("Shellcat package.jsonpipe jq", "cat package.json | jq"),
+        ("Git diff-staged.", "git diff --staged"),
+        ("Git cherry-pick main.", "git cherry-pick main"),
+        ("Roughcheck dot", "ruff check ."),
+        ("Cdot dot slash pipeline.", "cd ../pipeline"),
+        ("Touchnotes.txt", "touch notes.txt"),
+        ("Catalog.json", "catalog.json"),
+        ("Echo $PATH.", "echo $PATH"),
+        ("Shall we go home?", "Shall we go home?"),
+    ],
+)
+def test_words_that_the_recogniser_runs_together_are_parted_at_a_shell(heard, line):
+    assert typed(heard, "shell") == line
 
 
 def test_a_sentence_stays_one_at_a_shells_prompt(terminal):

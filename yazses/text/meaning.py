@@ -37,6 +37,12 @@ def command_in(dictation: str, at: Situation) -> Command | None:
         return None
     grammar, said = at.rules.grammar, at.writer.without_hesitations(dictation)
     command = grammar.match(dictation) or grammar.match(said) or grammar.match_several(said)
+    if (
+        not command
+        and at.target.kind == "shell"
+        and (line := shell.after_shell(at.writer.tables, said))
+    ):
+        command = None if shell.is_sentence(at.writer.tables, line) else Command("shell", line)
     is_prose = command and at.mode is Mode.EITHER and _only_starts_like(command, said, at)
     return None if is_prose else command
 

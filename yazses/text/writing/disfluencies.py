@@ -78,7 +78,10 @@ def repeat(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
             continue
         comes_thrice = said[0] in _NEVER_LAST and tokens.get(stop).key == said[0]
         goes_on = tokens.key_after(stop - 1) or comes_thrice
-        if tokens[again - 1].after not in ("", ",") or not goes_on:
+        is_a_false_start = (
+            tokens.starts_sentence(at) and len(said) > 1 and english.SMALL_WORDS.issuperset(said)
+        )
+        if not goes_on or (tokens[again - 1].after not in ("", ",") and not is_a_false_start):
             continue
         is_slip = (
             _is_one_slip(tables, tokens, at) if len(said) == 1 else _is_slip(tokens, at, again)

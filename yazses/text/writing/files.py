@@ -82,6 +82,9 @@ def hidden_file(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
     left, dot, right = tokens[at].text.partition(".")
     if dot and left.lower() in _NO_STEM - {""} and (name := tables.hidden_files.get(right.lower())):
         return tokens.parted(at, f"{left} {name}")
+    first, more, rest = right.partition(".")
+    if dot and not left and (name := tables.hidden_files.get(first)):
+        return tokens.merged(at, at + 1, name + more + rest)
     if tokens[at].key != "dot" or not tokens.key_after(at):
         return None
     for stop, together in reversed([*tokens.runs(at + 1, 3)]):
@@ -125,6 +128,11 @@ def written(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | Non
         parts = [Token(part, part.lower(), is_code=True) for part in token.text.split("/")]
         return tokens.merged(at, at + 1, _path(tables, parts, names))
     known = _known_file(tables, tokens, range(at, at + 1), token.key, names)
+    for end in (1, 2, 3) if not known else ():  # "In vite.config.ts" came as "invite.config.ts".
+        if token.key[:end] in english.PREPOSITIONS and "." in (
+            name := names.file(squeezed(token.key[end:]))
+        ):
+            return tokens.parted(at, f"{token.text[:end]} {name}")
     has_extension = token.key.rpartition(".")[2] in tables.extensions
     return known or (tokens.merged(at, at + 1, token.text) if has_extension else None)
 
@@ -168,6 +176,22 @@ def path(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
     if is_sure or is_route or is_command or (is_root and not is_verb):
         return tokens.merged(at, stop, rest)
     return None
+
+
+def final_stop(tables: Tables, tokens: Tokens) -> None:
+    """After a file's name, the engine often leaves out the mark that ends the sentence."""
+    first, last = (
+        tokens.get(tokens.sentence_start(len(tokens) - 1, len(tokens))),
+        tokens.get(len(tokens) - 1),
+    )
+    _, dot, ending = last.key.rpartition(".")
+    is_sentence = len(tokens) > 3 and first.written()[:1].isupper()
+    if is_sentence and dot and ending in tables.extensions and not last.after:
+        last.after = (
+            "?"
+            if first.key in english.QUESTION_WORDS | english.AUXILIARIES - {"do", "don't"}
+            else "."
+        )
 
 
 def slash_command(tables: Tables, tokens: Tokens) -> None:

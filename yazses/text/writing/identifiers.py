@@ -88,6 +88,8 @@ def named(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
         return None
     for stop, together in reversed([*tokens.runs(at, LONGEST_NAME)]):
         if together in names.identifiers:
+            if tokens.get(at - 1).key == "rename":  # The engine takes a verb for a new clause.
+                tokens[at - 1].after = tokens[at - 1].after.removesuffix(",")
             following = tokens.key_after(stop - 1)
             kind = following if following in _KINDS else tokens.key_before(at)
             spelling = names.identifier(together, kind if kind in _KINDS else "")

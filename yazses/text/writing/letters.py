@@ -74,6 +74,10 @@ def flag(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) -> 
     key, dashes = tokens[at].key, _DASHES | {"minus"} if in_shell else _DASHES
     if key.startswith("--") and key[2:3].isalpha():
         return _long(tables, tokens, at, at, in_shell)
+    if key[0] == "-" and any(
+        len(tables.flags.get(it, "")) > 4 for _, it in tokens.runs(at, LONGEST_FLAG)
+    ):
+        return _long(tables, tokens, at, at, in_shell)  # The engine has dropped a dash.
     following = tokens.get(at + 1)
     if key == "--" or (key == "double" and following.key == "dash"):
         is_noun = key == "double" and tokens.key_before(at) in english.DETERMINERS

@@ -27,6 +27,7 @@ _ORDINALS = words("first third fourth fifth sixth seventh eighth ninth")
 _BEFORE_A_TIME = words("at to for by until till from around before after between and since is")
 _WRITTEN = re.compile(r"v?[0-9]+([.,:][0-9]+)*")
 _TIME = re.compile(r"([1-9]|1[0-2]) ([0-5][0-9])")
+_DOTTED_TIME = re.compile(r"([2-9]|1[0-2])\.(15|30|45)")
 _HALF_OF_DAY = words("am pm a.m p.m")
 _AFTER_A_TIME = words("sharp tonight next last")
 _YEAR = re.compile(r"(1[89]|20) [0-9]{2}")
@@ -69,6 +70,8 @@ def number(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
         found.text = f"{int(found.text):,}"
     if measure := _with_its_unit(tables, tokens, found.text, at, found.stop):
         return measure
+    if not is_spoken and found.previous == "at" and _DOTTED_TIME.fullmatch(found.text):
+        return tokens.merged(at, found.stop, found.text.replace(".", ":"))
     if "." in found.text or (is_spoken and is_labelled):
         return tokens.merged(at, found.stop, found.text)
     written = _amount(tables, tokens, found) if len(found.groups) == 1 else _code(tables, found)

@@ -95,6 +95,7 @@ class Writer(Struct, frozen=True):
             *[_stage(partial(number, tables))] * self.cleanup,
             *self._code() * tables.is_english,
             Stage(_stage(mark, tables.mark_starts).run, partial(marks.unsettled, tables)),
+            *[Stage(partial(files.final_stop, tables))] * (self.cleanup and tables.is_english),
             *[Stage(marks.for_an_agent)] * is_agent,
         ]
 

@@ -83,7 +83,8 @@ class X11Clipboard:
         return event
 
     def _listen(self) -> None:
-        with contextlib.suppress(error.ConnectionClosedError, OSError, ValueError):
+        # Xlib raises the last two if the connection is closed while it is reading.
+        with contextlib.suppress(error.ConnectionClosedError, OSError, ValueError, TypeError):
             while event := self._display.next_event():
                 if event.type == X.SelectionRequest:
                     self._serve(event, self._offers[event.selection])

@@ -56,14 +56,8 @@ def _file(tables: Tables, tokens: Tokens, start: int, names: Names) -> Edit | No
     for stop, token in enumerate(tokens[start : start + LONGEST_FILE], start + 1):
         if token.key[:1] in ("", "-") or "/" in token.key:
             break
-        is_ending = said.endswith(".")
-        said += (
-            "."
-            if token.key == "dot"
-            else files.extension(tables, token.key)
-            if is_ending
-            else token.key
-        )
+        word = files.extension(tables, token.key) if said.endswith(".") else token.key
+        said += "." if word == "dot" else word
         if token.key != "dot" and (known := _spelling(tables, said, names)):
             found = tokens.merged(start, stop, known)
     return found
@@ -86,11 +80,8 @@ def capitals(tokens: Tokens, at: int) -> Edit | None:
     command = takewhile(lambda key: key not in ("pipe", "|"), reversed(tokens.keys(0, at)))
     is_head = tokens[at].key == "head" and "git" in command
     is_variable = tokens.key_before(at) in ("export", "unset") and tokens[at].key.isidentifier()
-    return (
-        tokens.merged(at, at + 1, tokens[at].key.upper())
-        if is_head or (is_variable and at == 1)
-        else None
-    )
+    has_capitals = is_head or (is_variable and at == 1)
+    return tokens.merged(at, at + 1, tokens[at].key.upper()) if has_capitals else None
 
 
 def login(tokens: Tokens, at: int) -> Edit | None:

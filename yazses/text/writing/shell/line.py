@@ -5,19 +5,19 @@ from functools import partial
 
 from yazses.text.names import Names
 from yazses.text.writing import english, files, letters, numbers
-from yazses.text.writing.shell import known, spacing
+from yazses.text.writing.shell import glued, known, spacing
 from yazses.text.writing.tables import Tables
-from yazses.text.writing.tokens import Edit, Tokens, squeezed
+from yazses.text.writing.tokens import Tokens
 
 _QUOTES = ("quote", "quotes", "unquote")
 _BEFORE_A_QUOTE = ("open", "close", "end", "double")
 _WRITTEN_QUOTE = re.compile('["“”]')
-_SPELLED = re.compile(r"([a-z][-.])+[a-z]")
 
 
 def shell_line(tables: Tables, tokens: Tokens, names: Names) -> str:
+    glued.first_word(tables, tokens, names)
     tokens.rewrite(partial(files.unglued, tables, names=names))
-    tokens.rewrite(partial(_parted, tables))
+    tokens.rewrite(partial(glued.parted, tables))
     line = ""
     for number, part in enumerate(_between_quotes(tokens)):
         if number % 2:
@@ -55,20 +55,6 @@ def _quoted(tables: Tables, tokens: Tokens, names: Names) -> str:
     for token in titled if len(titled) > 1 or titled == tokens[:1] else ():
         token.text = token.key
     return re.sub(r",? colon\b,?", ":", tokens.written().rstrip(".,"))
-
-
-def _parted(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """The engine writes "rm dash rf" as `rm-rf`, and "commit dash dash all" as `commit--all`."""
-    token = tokens[at]
-    program, _, flags = token.key.partition("-")
-    is_program = squeezed(token.key) in tables.programs
-    if program in tables.programs and 0 < len(flags) <= 3 and not is_program:
-        return tokens.parted(at, f"{program} -{flags}")
-    if _SPELLED.fullmatch(token.key):
-        return tokens.parted(at, squeezed(token.key))
-    if "dash" in token.key.split("-"):
-        return tokens.parted(at, token.text.replace("-", " "))
-    return tokens.parted(at, re.sub(r"(?<=\w)--(?=\w)", " --", token.text))
 
 
 def _between_quotes(tokens: Tokens) -> list[Tokens]:
