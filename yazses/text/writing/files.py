@@ -82,9 +82,9 @@ def hidden_file(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
     left, dot, right = tokens[at].text.partition(".")
     if dot and left.lower() in _NO_STEM - {""} and (name := tables.hidden_files.get(right.lower())):
         return tokens.parted(at, f"{left} {name}")
-    first, more, rest = right.partition(".")
+    first, more, ending = right.partition(".")
     if dot and not left and (name := tables.hidden_files.get(first)):
-        return tokens.merged(at, at + 1, name + more + rest)
+        return tokens.merged(at, at + 1, name + more + ending)
     if tokens[at].key != "dot" or not tokens.key_after(at):
         return None
     for stop, together in reversed([*tokens.runs(at + 1, 3)]):
