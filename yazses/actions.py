@@ -117,11 +117,17 @@ class Remember(Struct, frozen=True):
     entry: str
 
 
+class Read(Struct, frozen=True):
+    """Speak the latest announcement again, or the whole message that it was made from."""
+
+    whole: bool
+
+
 class Tell(Struct, frozen=True):
     fault: Fault
 
 
-Action = Text | Stroke | Erase | LineBreak | Held | Open | Remember | Tell
+Action = Text | Stroke | Erase | LineBreak | Held | Open | Remember | Read | Tell
 
 
 class Profile(Struct, frozen=True):

@@ -92,6 +92,17 @@ class Fault(Enum):
     BUDGET_SPENT = "This hour's questions (`mcp.ask_human_per_hour`) are used up. Ask in writing."
     BUSY = "The user is dictating, or being spoken to. Try again in a few seconds."
     INTERRUPTED = "The user stopped the voice before it had finished. Ask in writing."
+    PERMISSION_PROMPT = (
+        "The agent is asking for permission, so nothing was typed. `yazses last` has the words."
+    )
+    NOT_AN_ANSWER = 'That was neither "allow once" nor "deny". Answer in the terminal.'
+    NOT_ALL_HEARD = 'Not all of that request was read out. Say "read it all", or use the terminal.'
+    NOT_ANSWERED = "Your answer could not be given to the agent. Answer in the terminal."
+    REPLY_NOT_SENT = "Your reply could not be sent. `yazses last --type` types it in the terminal."
+    TOO_MANY_ANNOUNCEMENTS = "Agents are silent for now: see `agents.announcements_per_hour`."
+    NO_AGENTS = "No agent is installed in your PATH. Name one: claude, codex, gemini or opencode."
+    CHANGED_MEANWHILE = "It was left alone. Run the command again."
+    NOT_ASKED = "Nothing was changed, as there is no terminal to ask in. Add `--yes`."
 
     # The voice
     VOICE_FAILED = "The voice could not say that. Reword it in plain sentences."

@@ -16,6 +16,7 @@ MAX_INJECTED_CHARACTERS = 100_000
 MAX_SPOKEN_CHARACTERS = 5000
 MAX_QUESTION_CHARACTERS = 500
 MAX_CALLER_CHARACTERS = 80
+MAX_REPORTED_CHARACTERS = 20_000
 DEFAULT_ANSWER_S = 30
 LONGEST_ANSWER_S = 120
 
@@ -23,6 +24,8 @@ RequestId = int | float | str | None
 StateName = Literal["loading", "idle", "holding", "decoding", "speaking", "listening"]
 Question = Annotated[str, Meta(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
 RecordAction = Literal["start", "stop", "toggle", "cancel"]
+HostName = Literal["claude", "codex", "gemini", "opencode"]
+Reported = Annotated[str, Meta(max_length=MAX_REPORTED_CHARACTERS)]
 
 
 class Request(Struct):
@@ -156,6 +159,26 @@ class CallTool(Call, frozen=True):
     """This is used only in the log."""
 
 
+class Hook(Call, frozen=True):
+    """What an agent reports. While it waits for the user, it is sent a `Progress` each second."""
+
+    method = "hook"
+    host: HostName
+    event: Literal["started", "finished", "permission"]
+    session: Reported
+    folder: Reported
+    pid: int
+    """This process is the agent, or was started by it."""
+    text: Reported = ""
+    """The turn's last message, or the command or file that permission is asked for."""
+    tool: Reported = ""
+    """The tool that permission is asked for. It is empty for a shell command."""
+    waits: Literal["no", "aside", "blocking"] = "no"
+    """Whether the hook can take the user's answer back, and if so, whether that holds up the agent."""
+    control_socket: Reported = ""
+    """Where Codex takes messages."""
+
+
 SESSION_VARIABLES = (
     "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS",
     "SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE", "NIRI_SOCKET",
@@ -226,6 +249,11 @@ class Dictation(Struct):
 class Answer(Struct, frozen=True):
     outcome: Literal["answered", "no_answer", "declined"]
     text: str = ""
+
+
+class HookAnswer(Struct, frozen=True):
+    reply: str = ""
+    allowed: bool | None = None
 
 
 class Progress(Struct, frozen=True):

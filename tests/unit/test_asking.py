@@ -11,6 +11,7 @@ from anyio.abc import SocketListener
 
 from yazses import wire
 from yazses.agents import file_tools, playback
+from yazses.config.current import Configuration
 from yazses.config.schema import Feedback, Mcp, Settings
 from yazses.daemon.main import Daemon
 from yazses.daemon.server import Server
@@ -106,7 +107,7 @@ async def test_callers_who_arrive_together_make_the_label_once(monkeypatch):
     made, all_waiting = [], threading.Event()
     monkeypatch.setattr(QuietVoice, "__init__", lambda *_: all_waiting.wait(10) and None)
     monkeypatch.setattr(QuietVoice, "speak", lambda _, text: made.append(text) or [])
-    voice = playback.VoicePlayer(SETTINGS.tts)
+    voice = playback.VoicePlayer(Configuration(SETTINGS))
     async with anyio.create_task_group() as tasks:
         for _ in range(5):
             tasks.start_soon(voice.prepare, "Label")

@@ -12,14 +12,14 @@ class Budget:
     """Every `reserve` must be followed by one `commit` or one `release`."""
 
     def __init__(self, per_hour: int) -> None:
-        self._per_hour = per_hour
+        self.per_hour = per_hour
         self._spent_at: deque[float] = deque()
         self.reserved = 0
 
     def reserve(self, now: float) -> None:
         while self._spent_at and now - self._spent_at[0] >= WINDOW_S:
             self._spent_at.popleft()
-        if len(self._spent_at) + self.reserved >= self._per_hour:
+        if len(self._spent_at) + self.reserved >= self.per_hour:
             oldest = self._spent_at[0] if self._spent_at else now
             raise YazsesError(Fault.BUDGET_SPENT, retry_after_s=math.ceil(oldest + WINDOW_S - now))
         self.reserved += 1

@@ -8,7 +8,7 @@ from yazses.agents.file_tools import FileTools
 from yazses.agents.model_tools import ModelTools
 from yazses.config.current import Configuration
 from yazses.faults import Fault, YazsesError
-from yazses.results import UNTRUSTED, Result
+from yazses.results import ANSWERED, Result
 from yazses.wire import Methods, Update
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class AgentMethods:
                 answer = await self._asker.ask(wire.Ask(question, timeout_s), update)
                 if answer.outcome != "answered":
                     return Result(answer.outcome, WITHOUT_WORDS[answer.outcome])
-                return Result("answered", UNTRUSTED, "microphone", True, text=answer.text)
+                return Result("answered", ANSWERED, "microphone", True, text=answer.text)
             case tools.Transcribing():
                 return await self._files.transcribe(tool, call.session, update)
             case tools.JobStatus():

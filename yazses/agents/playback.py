@@ -7,38 +7,48 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from anyio import from_thread, to_thread
 
+from yazses import system
 from yazses.agents.voice import Voice
-from yazses.config.schema import Tts
+from yazses.config.current import Configuration
 from yazses.desktop import speaker
 from yazses.desktop.sound import Sound
 from yazses.faults import Fault, YazsesError
 
 WAITING = np.zeros(speaker.WRITE, np.float32)
 """This silence plays while a sentence is late, so that the stream can still be stopped."""
+MOST_FIXED = 32
 
 
 class VoicePlayer:
-    def __init__(self, settings: Tts) -> None:
-        self._settings = settings
+    def __init__(self, config: Configuration) -> None:
+        self._config, self._settings = config, config.settings.tts
+        self.is_wanted = False
+        """Whether agents are at work, and so may have something to announce."""
         self._voice: Voice | None = None
         self._fixed: dict[str, list[Sound]] = {}
         self._in_use = threading.Lock()
 
     async def prepare(self, fixed: str) -> list[Sound]:
         """Load the voice, and return the sound of a fixed text, which is made only once."""
+        settings = self._config.settings.tts
 
-        def make() -> None:
+        def make() -> list[Sound]:
             with self._in_use:
-                self._voice = self._voice or Voice(self._settings)
+                if not self._voice or settings != self._settings:
+                    self._voice, self._settings, self._fixed = Voice(settings), settings, {}
                 if fixed not in self._fixed:  # Another thread may have made it meanwhile.
-                    self._fixed[fixed] = list(self._voice.speak(fixed))
+                    sounds = list(self._voice.speak(fixed))
+                    self._fixed = dict([*self._fixed.items(), (fixed, sounds)][-MOST_FIXED:])
+                return self._fixed[fixed]
 
-        if not self._voice or fixed not in self._fixed:
-            await to_thread.run_sync(make, abandon_on_cancel=True)
-        return self._fixed[fixed]
+        if self._voice and settings == self._settings and fixed in self._fixed:
+            return self._fixed[fixed]
+        return await to_thread.run_sync(make, abandon_on_cancel=True)
 
-    def unload(self) -> None:
-        self._voice = None
+    def unload_if_unwanted(self) -> None:
+        if self._voice and not self.is_wanted and not self._config.settings.mcp.ask_human:
+            self._voice = None
+            system.memory.return_free_memory()
 
     async def speak(
         self,
@@ -77,7 +87,7 @@ class VoicePlayer:
     ) -> None:
         try:
             with self._in_use:
-                for sound in voice.speak(text):
+                for sound in voice.speak(text) if text else ():
                     if stop.is_set():
                         return
                     deliver(sound)

@@ -44,9 +44,13 @@ class Voice:
                 yield np.concatenate([self._kokoro.say(sentence), _PAUSE])
 
 
+def is_installed() -> bool:
+    return bool(importlib.util.find_spec("phonemizer"))
+
+
 def voice_files(settings: Tts) -> tuple[Path, Samples]:
     """Kokoro's model and the chosen voice, fetched on first use."""
-    if not importlib.util.find_spec("phonemizer"):
+    if not is_installed():
         raise YazsesError(Fault.NO_VOICE_EXTRA)
     if settings.voices_path:
         file = Path(settings.voices_path).expanduser() / f"{settings.voice}.bin"

@@ -27,10 +27,11 @@ def speak(arguments: Arguments) -> None:
     except YazsesError as error:
         if error.fault is not Fault.NOT_RUNNING:
             raise
+        from yazses.agents.speakable import speakable
         from yazses.agents.voice import Voice
         from yazses.desktop import speaker
 
-        speaker.play(Voice(settings().tts).speak(text))
+        speaker.play(Voice(settings().tts).speak(speakable(text)))
 
 
 def ask(arguments: Arguments) -> int:

@@ -9,6 +9,7 @@ from yazses import __version__, system
 from yazses.cli import (
     agents,
     commands,
+    connect,
     dictation,
     files,
     lifecycle,
@@ -60,8 +61,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--debug", action="store_true", help="show tracebacks")
     parser.set_defaults(parser=parser)
     verbs = parser.add_subparsers(required=True, metavar="VERB")
-    groups = lifecycle, dictation, microphones, commands, vocab, files, models, agents, support
-    for group in groups:
+    groups = lifecycle, dictation, microphones, commands, vocab, files, models
+    for group in (*groups, connect, agents, support):
         group.register(verbs)
     example = "yazses completion fish > ~/.config/fish/completions/yazses.fish"
     verb = add_verb(verbs, "completion", completion, example)

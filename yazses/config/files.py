@@ -34,13 +34,13 @@ class TextFile(Struct, frozen=True):
         first = "".join(self.lines[:1])
         return first[len(first.rstrip("\r\n")) :] or "\n"
 
-    def save(self, lines: Iterable[str]) -> None:
+    def save(self, lines: Iterable[str], most_bytes: int | None = MAX_BYTES) -> None:
         """Refuses to grow the file to a size that would no longer be read."""
         try:
             data = "".join(lines).encode(self.encoding)
         except UnicodeEncodeError as error:
             raise YazsesError(Fault.NOT_UTF8) from error
-        if len(data) > max(MAX_BYTES, self.size):
+        if most_bytes and len(data) > max(most_bytes, self.size):
             raise YazsesError(Fault.FILE_TOO_LARGE, f"{self.path} would be over 1 MiB.")
         _replace(self.path, data)
 

@@ -105,6 +105,14 @@ class Mcp(Struct, frozen=True):
     page_bytes: Annotated[int, Meta(ge=1000, le=100_000_000)] = 9000
 
 
+class Agents(Struct, frozen=True):
+    announce: Literal["speech", "chime", "off"] = "speech"
+    announcements_per_hour: Annotated[int, Meta(ge=0, le=3600)] = 120
+    reply_seconds: Annotated[float, Meta(ge=0, le=120)] = 10
+    conversation: bool = False
+    permission_by_voice: bool = False
+
+
 class Log(Struct, frozen=True):
     level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -122,6 +130,7 @@ class Settings(Struct, frozen=True):
     vocabulary: VocabularySettings = VocabularySettings()
     tts: Tts = Tts()
     mcp: Mcp = Mcp()
+    agents: Agents = Agents()
     log: Log = Log()
     applications: dict[str, Application] = {}
     """The key is the window's class, in lower case."""

@@ -14,6 +14,11 @@ from yazses.agents.file_tools import FileTools
 from yazses.agents.methods import AgentMethods
 from yazses.agents.model_tools import ModelTools
 from yazses.agents.playback import VoicePlayer
+from yazses.agents.speech import Speech
+from yazses.agents.talk.announcer import Announcer
+from yazses.agents.talk.hooks import Hooks
+from yazses.agents.talk.replies import Replies
+from yazses.agents.talk.reports import Reports
 from yazses.config.current import Configuration
 from yazses.config.schema import Settings
 from yazses.daemon.endpoint import Endpoint
@@ -58,8 +63,8 @@ class Daemon:
         self.delivery = Delivery(*shared, self.targeting, Typist(events, self.devices))
         self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery)
         self.coordinator = Coordinator(*shared, self.recorder, self.pipeline, tasks)
-        player = VoicePlayer(settings.tts)
-        self.asker = Asker(*shared, self.coordinator, self.recorder, self.transcriber, player)
+        self.speech = Speech(self.coordinator, self.transcriber, VoicePlayer(config))
+        self.asker = Asker(*shared, self.recorder, self.speech)
         self.devices.has_words = lambda: self.coordinator.holding or self.pipeline.busy
         self.downloads = Downloads(tasks)
         self.changeover = Changeover(
@@ -79,7 +84,17 @@ class Daemon:
         self.events.subscribe(ClipDone, lambda _: worker.pause(self.coordinator.busy))
         agents = AgentMethods(config, self.asker, FileTools(config, queue, worker, models), models)
         jobs = JobMethods(config, queue)
-        return {**DictationMethods(self).table(), **jobs.table(), **agents.table()}
+        groups = DictationMethods(self), jobs, agents, self._hooks()
+        return {call: handler for group in groups for call, handler in group.table().items()}
+
+    def _hooks(self) -> Hooks:
+        shared = self.config, self.events, self.feedback
+        reports = Reports(self.delivery, self.tasks)
+        replies = Replies(*shared, self.pipeline, self.delivery, self.tasks)
+        announcer = Announcer(*shared, self.speech, self.delivery, replies)
+        self.targeting.asks_permission = reports.asks_permission
+        self.tasks.start_soon(announcer.run)
+        return Hooks(self.config, self.feedback, reports, announcer)
 
     async def start(self, supervisor: "system.supervisor.Supervisor") -> None:
         """Check the devices first, so that any status after `loading` shows what is missing."""

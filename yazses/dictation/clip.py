@@ -12,6 +12,7 @@ from yazses.dictation.states import Disposition, Purpose
 from yazses.recognition.engine import Context
 from yazses.recognition.transcript import Transcript
 from yazses.text.names import Names
+from yazses.text.situation import Mode
 
 LEVEL_DECAY = 0.8
 
@@ -31,6 +32,14 @@ class Clip(Recording):
         self.released_at = 0.0
         self.all_zero = True
         self.level = 0.0
+
+    @property
+    def mode(self) -> Mode:
+        if not self.settings.commands.enabled:
+            return Mode.TEXT_ONLY
+        if self.purpose is Purpose.COMMAND:
+            return Mode.COMMAND_ONLY
+        return Mode.EITHER if self.settings.hotkey.command_key == "none" else Mode.TEXT_ONLY
 
     def add(self, audio: Samples) -> None:
         self.level = max(float(abs(audio).max(initial=0)), self.level * LEVEL_DECAY)

@@ -86,6 +86,7 @@ class Coordinator:
     def end_conversation(self) -> None:
         self.handle(mic.Withdrawn())
         self.conversation = None
+        self._recorder.drop_preroll()  # It has heard our own voice.
 
     async def finish(self) -> None:
         """Take no more holds, and return when all that was said has been typed."""

@@ -11,7 +11,16 @@ LOUDNESS = 0.15
 
 
 def sound_of(cue: Cue) -> Sound:
-    times = np.arange(round(PLAYBACK_RATE * NOTE_S)) / PLAYBACK_RATE
+    return _notes(PITCHES_HZ[cue], NOTE_S)
+
+
+def chime(*, asks: bool) -> Sound:
+    """Two rising notes say that an agent has finished, and three that it is asking."""
+    return _notes((660, 880, 1100) if asks else (660, 880), 2 * NOTE_S)
+
+
+def _notes(pitches_hz: tuple[int, ...], each_s: float) -> Sound:
+    times = np.arange(round(PLAYBACK_RATE * each_s)) / PLAYBACK_RATE
     envelope = LOUDNESS * np.hanning(len(times))
-    notes = [envelope * np.sin(2 * np.pi * pitch * times) for pitch in PITCHES_HZ[cue]]
+    notes = [envelope * np.sin(2 * np.pi * pitch * times) for pitch in pitches_hz]
     return np.concatenate(notes).astype(np.float32)

@@ -18,7 +18,6 @@ from yazses.dictation.destination import Destination
 from yazses.dictation.events import EnterChanged, Events
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.rewriting import rewrite
-from yazses.dictation.states import Purpose
 from yazses.dictation.targeting import Targeting
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault, YazsesError
@@ -42,6 +41,8 @@ class Delivery:
         self._targeting, self._typist = targeting, typist
         self._one_at_a_time = anyio.Lock()
         self.interpreter = Interpreter()
+        self.can_read = False
+        """Whether there is an announcement for "read that again"."""
         self._read_times: dict[str, float] = {}
         events.subscribe(Input, self._on_input)
 
@@ -100,6 +101,18 @@ class Delivery:
             await self._perform(self.interpreter.inject(text, situation), settings, to)
             await self._watch(to)
 
+    async def send(self, said: str | act.Stroke, terminal: str) -> bool:
+        """Submit a message or press a key, but only if that terminal is sure to have the focus."""
+        async with self._one_at_a_time:
+            settings, target = self._config.settings, await self._typist.focus()
+            situation, to = await self._situation(settings, target, Mode.TEXT_ONLY)
+            if to.target.terminal != terminal:
+                return False
+            actions = self.interpreter.submit(said, situation) if isinstance(said, str) else [said]
+            await self._perform([*actions], settings, to)
+            await self._typist.wait_until_read(to)
+        return True
+
     async def expire_held_enter(self) -> None:
         """Drop a held Enter when the focus moves, or when it has waited too long."""
         while True:
@@ -114,8 +127,9 @@ class Delivery:
             self.interpreter.screen.lose_cursor()
 
     async def _situation_of(self, clip: Clip, target: Target) -> tuple[Situation, Destination]:
-        situation, to = await self._situation(clip.settings, target, _mode(clip))
-        return replace(situation, language=clip.transcript.context.language, names=clip.names()), to
+        situation, to = await self._situation(clip.settings, target, clip.mode)
+        language = clip.transcript.context.language
+        return replace(situation, language=language, names=clip.names(), can_read=self.can_read), to
 
     async def _situation(
         self, settings: Settings, target: Target, mode: Mode
@@ -148,6 +162,8 @@ class Delivery:
                         self._feedback.tell(Fault.ENTER_HELD)
                     case act.Open(url):
                         await to_thread.run_sync(system.links.open_link, url)
+                    case act.Read():
+                        self._events.publish(action)
                     case act.Remember(entry):
                         await to_thread.run_sync(_remember, entry)
                         self._feedback.notify("YazSes", "That correction is in your vocabulary.")
@@ -163,11 +179,3 @@ class Delivery:
 
 def _remember(entry: str) -> None:
     VocabularyFile().add([entry])
-
-
-def _mode(clip: Clip) -> Mode:
-    if not clip.settings.commands.enabled:
-        return Mode.TEXT_ONLY
-    if clip.purpose is Purpose.COMMAND:
-        return Mode.COMMAND_ONLY
-    return Mode.EITHER if clip.settings.hotkey.command_key == "none" else Mode.TEXT_ONLY

@@ -18,7 +18,7 @@ class Destination(Struct, frozen=True):
 
     @property
     def delivery(self) -> str:
-        is_refused = self.is_a_pager or self.refusal is Fault.PASSWORD_PROMPT
+        is_refused = self.is_a_pager or self.refusal not in (None, Fault.FOCUS_MOVED)
         return "none" if is_refused else self.profile.delivery
 
     @property

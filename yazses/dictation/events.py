@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import anyio
 from msgspec import Struct
 
+from yazses.actions import Read
 from yazses.desktop.keyboard import Input
 from yazses.dictation import states as mic
 
@@ -53,7 +54,7 @@ StatusEvent = (
     | DownloadChanged
     | NoticesChanged
 )
-Event = StatusEvent | QuestionDone | Input | mic.ClipEvent
+Event = StatusEvent | QuestionDone | Read | Input | mic.ClipEvent
 E = TypeVar("E", bound=Event)
 
 

@@ -1,6 +1,7 @@
 """Take each clip through recognition, text and typing, in order, and remember what was said."""
 
 import logging
+from collections.abc import Awaitable, Callable
 
 import anyio
 
@@ -18,6 +19,9 @@ log = logging.getLogger(__name__)
 
 REMEMBERED = 20
 
+Recipient = Callable[[Clip, Dictation], Awaitable[bool]]
+"""It is offered a dictation before the focused window is, and says whether it took it."""
+
 
 class Pipeline:
     def __init__(
@@ -27,6 +31,7 @@ class Pipeline:
         self._transcriber, self._delivery = transcriber, delivery
         self._under_way: list[Clip] = []
         self._history: list[Dictation] = []
+        self.recipient_of: Callable[[Clip], Recipient | None] = lambda _clip: None
 
     @property
     def pending(self) -> int:
@@ -45,19 +50,26 @@ class Pipeline:
         """Give the clip its place in the order. `run` must follow."""
         self._under_way.append(clip)
 
+    def remember(self, words: str) -> Dictation:
+        dictation = Dictation(words, typed=False, raw=words)
+        if dictation.text:
+            self._history.append(dictation)
+        return dictation
+
     async def run(self, clip: Clip) -> None:
         try:
+            recipient = self.recipient_of(clip)
             async with anyio.create_task_group() as tasks:
                 target = tasks.create_task(self._delivery.aim(clip))
                 heard = tasks.create_task(self._hear(clip))
                 await target.wait()
-                begun = await self._type_ahead(clip, target.return_value)
+                begun = "" if recipient else await self._type_ahead(clip, target.return_value)
             if text := (dictation := heard.return_value).text:
                 await self._events.until(ClipDone, lambda: self._under_way[0] is clip)
-                if clip.disposition is Disposition.DELIVER and begun is not None:
-                    await self._type(clip, dictation, target.return_value, begun)
-                else:
+                if clip.disposition is not Disposition.DELIVER or begun is None:
                     self._delivery.interpreter.latest = text
+                elif not recipient or not await recipient(clip, dictation):
+                    await self._type(clip, dictation, target.return_value, begun)
             if not clip.discarded:
                 _log_outcome(clip, text)
         except Exception:  # One failed dictation must not take down the daemon and its history.
@@ -69,11 +81,7 @@ class Pipeline:
             self._events.publish(ClipDone(clip.seconds))
 
     async def _hear(self, clip: Clip) -> Dictation:
-        words = await self._transcriber.words(clip)
-        dictation = Dictation(words, typed=False, raw=words)
-        if dictation.text:
-            self._history.append(dictation)
-        return dictation
+        return self.remember(await self._transcriber.words(clip))
 
     async def _type_ahead(self, clip: Clip, target: Target | None) -> str | None:
         """Type a long dictation's start while its end is decoded. Return it, or None on failure."""

@@ -38,11 +38,14 @@ class Recorder:
 
     def start(self, clip: Clip, *, with_preroll: bool) -> None:
         if not with_preroll:
-            self._preroll = NO_SOUND
+            self.drop_preroll()
         if self._clip:  # The previous clip was still waiting for its last word.
             self.stop(self._clip)
         self._clip = clip
         self._changes.announce()
+
+    def drop_preroll(self) -> None:
+        self._preroll = NO_SOUND
 
     def stop(self, clip: Clip) -> None:
         if self._clip is clip:

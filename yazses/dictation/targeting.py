@@ -1,5 +1,6 @@
 """Find out what is listening behind the focus, and how text can reach it safely."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -24,12 +25,16 @@ class Targeting:
     def __init__(self, config: Configuration, feedback: Feedback, devices: Devices) -> None:
         self._config, self._feedback, self._devices = config, feedback, devices
         self.latest: Destination | None = None
+        self.asks_permission: Callable[[str], bool] = lambda _terminal: False
 
     async def examine(self, target: Target, settings: Settings) -> Destination:
         """`target` is the focus, or what an earlier call made of it."""
         grammar = (await self._config.rules(self._feedback.tell)).grammar
-        self.latest = await self._devices.call(partial(_examine, target, settings, grammar))
-        return self.latest
+        found = await self._devices.call(partial(_examine, target, settings, grammar))
+        if not found.refusal and self.asks_permission(found.target.terminal):
+            found = replace(found, refusal=Fault.PERMISSION_PROMPT)
+        self.latest = found
+        return found
 
 
 def _examine(

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from yazses.actions import Action, Held, LineBreak, Open, Remember, Stroke, Target, Tell, Text
+from yazses.actions import Action, Held, LineBreak, Open, Read, Remember, Stroke, Target, Tell, Text
 from yazses.characters import separator, typable
 from yazses.faults import Fault, YazsesError
 from yazses.text import fixing, meaning, sendto
@@ -104,6 +104,12 @@ class Interpreter:
         self.screen.enter(at.target, sees_keys=at.can_see)
         return self._text(text)
 
+    def submit(self, text: str, at: Situation) -> list[Action]:
+        """Type a finished message, and press Enter unless the line is destructive."""
+        self.waiting = None
+        self.screen.enter(at.target, sees_keys=at.can_see)
+        return self._dictate(text, at, submits=True)
+
     def drop_stale_enter(self, focus: Target | None, now: float) -> None:
         """A focus that names no terminal may have any of its window's."""
         if it := self.waiting:
@@ -138,6 +144,8 @@ class Interpreter:
                 return self._correct(command, at)
             case "remember" if self._correction:
                 return [Remember(self._correction)]
+            case "read_again" | "read_all" if at.can_read:
+                return [Read(whole=command.verb == "read_all")]
             case "send" if at.rules.send_to:
                 return [Open(sendto.link(command.text, self.latest))]
         if not (text := meaning.formatted(command, at)):

@@ -46,6 +46,8 @@ class Situation(Struct, frozen=True):
     """Whether the desktop tells us of the focus and of the user's keys."""
     language: str = "en"
     names: Names = field(default_factory=Names)
+    can_read: bool = False
+    """Whether an agent has reported anything that could be read aloud."""
 
     @property
     def writer(self) -> Writer:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from yazses import system
-from yazses.cli.doctor import keys, processes, sound
+from yazses.cli.doctor import agents, keys, processes, sound
 from yazses.client import Client
 from yazses.config.reader import load_settings
 from yazses.config.schema import Settings
@@ -24,6 +24,7 @@ CHECKS: dict[str, Check] = {
     "socket": processes.socket,
     "service": processes.service,
     "bridge": processes.bridge,
+    "agents": agents.connections,
 }
 WITH_THE_USER: dict[str, Check] = {"key press": keys.press, "test words": keys.type_here}
 

@@ -1,5 +1,6 @@
 """Find the program that reads the keys in a terminal's window."""
 
+from yazses.desktop.linux.foreground.agents import is_in_front, of_agent, pane_of
 from yazses.desktop.linux.foreground.search import Terminal, in_pane, in_window, name_of
 
-__all__ = ["Terminal", "in_pane", "in_window", "name_of"]
+__all__ = ["Terminal", "in_pane", "in_window", "is_in_front", "name_of", "of_agent", "pane_of"]

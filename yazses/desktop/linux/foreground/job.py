@@ -28,7 +28,7 @@ def reader(member: Process, role_of: RoleOf) -> Member:
     """
     first = last = None
     for each in members(member):
-        last = _named(each, role_of)
+        last = named(each, role_of)
         if last.role in ("agents", "editors", "pagers") or last.name in MULTIPLEXERS:
             return last
         if last.role not in WRAPPERS:
@@ -52,7 +52,7 @@ def members(member: Process) -> Iterator[Process]:
                 waiting.append(inner)
 
 
-def _named(member: Process, role_of: RoleOf) -> Member:
+def named(member: Process, role_of: RoleOf) -> Member:
     """A script is named for itself, and not for the `node` or `python` that runs it."""
     program, *arguments = member.arguments()
     if (role := role_of(name := name_in(program))) == "launchers":

@@ -15,6 +15,7 @@ PSEUDO_TERMINALS = 136
 
 class Process(Struct, frozen=True):
     pid: int
+    parent: int
     is_running: bool
     group: int
     device: str
@@ -27,6 +28,12 @@ class Process(Struct, frozen=True):
             for thread in os.listdir(f"/proc/{self.pid}/task"):  # noqa: PTH208 It is faster.
                 pids = _read(self.pid, f"task/{thread}/children").split()
                 yield from filter(None, (process(int(pid)) for pid in pids))
+
+    def lineage(self) -> Iterator["Process"]:
+        """Yield this process, its parent, and so on."""
+        yield self
+        if self.parent and (parent := process(self.parent)):
+            yield from parent.lineage()
 
     def arguments(self) -> list[str]:
         return _read(self.pid, "cmdline").rstrip("\0").split("\0")
@@ -46,10 +53,15 @@ def process(pid: int) -> Process | None:
     """See proc_pid_stat(5)."""
     if not (fields := _read(pid, "stat").rpartition(")")[2].split()):
         return None
-    state, _parent, group, _session, device, foreground, *_ = fields
+    state, parent, group, _session, device, foreground, *_ = fields
     is_pseudo = os.major(number := int(device) % 2**32) == PSEUDO_TERMINALS
     path = f"/dev/pts/{os.minor(number)}" if is_pseudo else ""
-    return Process(pid, state in "RD", int(group), path, int(foreground))
+    return Process(pid, int(parent), state in "RD", int(group), path, int(foreground))
+
+
+def processes() -> Iterator[Process]:
+    pids = (int(folder.name) for folder in Path("/proc").glob("[0-9]*"))
+    return filter(None, map(process, pids))
 
 
 def name_in(argument: str) -> str:

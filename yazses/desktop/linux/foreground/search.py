@@ -34,6 +34,9 @@ class Terminal(Struct, frozen=True):
     needs_typed_brackets: bool = False
     """GNU Screen does not pass on a program's wish for bracketed paste."""
 
+    def is_alive(self) -> bool:
+        return bool((front := process(self.pid)) and front.device == self.tty.path)
+
     def is_running(self) -> bool:
         front = process(self.pid)
         return bool(front and any(each.is_running for each in job.members(front)))
@@ -71,7 +74,7 @@ def in_window(window: Window, role: Role, role_of: RoleOf) -> Terminal | None:
 def in_pane(pane: Pane, role_of: RoleOf) -> Terminal | None:
     if not (member := process(pane.pid)):
         return None
-    found = _on(member, role_of)
+    found = terminal_of(member, role_of)
     return found if found.pane or found.needs_typed_brackets else replace(found, pane=pane)
 
 
@@ -91,19 +94,21 @@ def _among(candidates: list[Process], title: str, role_of: RoleOf) -> Terminal |
         shown = sum(bool(sign) and sign.lower() in title.lower() for sign in signs)
         return shown, it.program.kind == "password", it.tty.read_at()
 
-    terminals = sorted((_on(each, role_of) for each in candidates), key=likelihood)
+    terminals = sorted((terminal_of(each, role_of) for each in candidates), key=likelihood)
     if len(terminals) < 2:
         return terminals[0] if terminals else None
     *others, best = terminals
     return replace(best, pane=None, is_certain=False, rivals=tuple(it.tty for it in others))
 
 
-def _on(member: Process, role_of: RoleOf, *, may_descend: bool = True) -> Terminal:
+def terminal_of(member: Process, role_of: RoleOf, *, may_descend: bool = True) -> Terminal:
     front, name, role = job.reader(member, role_of)
     if name == "tmux" and may_descend and (inner := _behind_tmux(front, role_of)):
         return inner
     if name == "screen" and may_descend:
-        windows = [_on(each, role_of, may_descend=False) for each in screen.windows_of(front)]
+        windows = [
+            terminal_of(each, role_of, may_descend=False) for each in screen.windows_of(front)
+        ]
         if windows:
             latest = max(windows, key=lambda it: (it.role == "agents", it.tty.read_at()))
             latest = replace(latest, needs_typed_brackets=_knows_brackets(latest))
@@ -126,7 +131,7 @@ def _behind_tmux(client: Process, role_of: RoleOf) -> Terminal | None:
         # A popup covers the pane, and its program is a child of the server that has no pane.
         children = owner.children() if (owner := process(server_pid)) else ()
         if popup := next((it for it in children if it.device and it.pid not in pane_pids), None):
-            return replace(_on(popup, role_of, may_descend=False), is_certain=False)
+            return replace(terminal_of(popup, role_of, may_descend=False), is_certain=False)
         if member := process(pane.pid):
-            return replace(_on(member, role_of, may_descend=False), pane=pane)
+            return replace(terminal_of(member, role_of, may_descend=False), pane=pane)
     return None

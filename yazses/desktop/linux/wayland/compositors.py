@@ -5,6 +5,7 @@ import os
 import socket
 import struct
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,36 @@ from yazses.actions import Window
 
 SWAY_HEADER = struct.Struct("=6sII")
 """The magic word, the length of the payload, and the type of the message. See sway-ipc(7)."""
-GET_TREE = 4
+RUN_COMMAND, GET_TREE = 0, 4
+PATIENCE_S = 1
 
 
 def sway(deadline: float) -> Window:
-    request = SWAY_HEADER.pack(b"i3-ipc", 0, GET_TREE)
-    nodes = [_ask(os.environ["SWAYSOCK"], request, deadline, skip=SWAY_HEADER.size)]
+    focused = (node for node in _sway_nodes(deadline) if node["focused"])
+    return next((_window(node.get("pid"), node["name"]) for node in focused), Window())
+
+
+def sway_windows() -> tuple[int, dict[int, int]]:
+    """Return the focused window, and the process of every window."""
+    windows = [node for node in _sway_nodes(time.monotonic() + PATIENCE_S) if node.get("pid")]
+    focused = next((node["id"] for node in windows if node["focused"]), 0)
+    return focused, {node["id"]: node["pid"] for node in windows}
+
+
+def sway_focus(window: int) -> None:
+    _ask_sway(RUN_COMMAND, f"[con_id={window}] focus", time.monotonic() + PATIENCE_S)
+
+
+def _sway_nodes(deadline: float) -> Iterator[Any]:
+    nodes = [_ask_sway(GET_TREE, "", deadline)]
     for node in nodes:
-        if node["focused"]:
-            return _window(node.get("pid"), node["name"])
+        yield node
         nodes += node["nodes"] + node["floating_nodes"]
-    return Window()
+
+
+def _ask_sway(kind: int, payload: str, deadline: float) -> Any:
+    request = SWAY_HEADER.pack(b"i3-ipc", len(payload), kind) + payload.encode()
+    return _ask(os.environ["SWAYSOCK"], request, deadline, skip=SWAY_HEADER.size)
 
 
 def hyprland(deadline: float) -> Window:

@@ -1,0 +1,1 @@
+"""The coding agents that YazSes connects to: their settings files, and their hooks."""
