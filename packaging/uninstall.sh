@@ -29,6 +29,11 @@ is_ours() {
     grep -qsF "$PWD/.venv/" "$1"
 }
 
+if [ -x .venv/bin/yazses ] && grep -qsF "$PWD/.venv/" "$HOME"/.claude/settings.json \
+    "$HOME"/.codex/hooks.json "$HOME"/.gemini/settings.json "$config"/opencode/plugins/yazses.js; then
+    .venv/bin/yazses connect --remove --yes >/dev/null || true # It has said what it left alone.
+fi
+
 offer_to_remove() {
     [ -e "$2" ] || return 0
     if [ -n "$purge" ] || agrees "Remove $1 ($2, $(du -sh "$2" | cut -f1))?" n; then

@@ -20,7 +20,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("all_agents") and config.args_source is not config.ArgsSource.ARGS:
-        config.args = [str(config.rootpath / "tests/e2e/test_agents.py")]
+        config.args = [str(path) for path in config.rootpath.glob("tests/e2e/test_agents*.py")]
 
 
 @pytest.fixture

@@ -174,7 +174,7 @@ class Hook(Call, frozen=True):
     tool: Reported = ""
     """The tool that permission is asked for. It is empty for a shell command."""
     waits: Literal["no", "aside", "blocking"] = "no"
-    """Whether the hook can take the user's answer back, and if so, whether that holds up the agent."""
+    """Whether the hook can take the user's answer back, and if that holds up the agent."""
     control_socket: Reported = ""
     """Where Codex takes messages."""
 

@@ -20,7 +20,7 @@ DICTATION = {
         *(accuracy.words, accuracy.sounds, accuracy.vocabulary, latency.peers),
     )
 }
-OTHER_TABLES = "files", "footprint", "bridge", "names", "writing"
+OTHER_TABLES = "files", "footprint", "bridge", "hooks", "names", "writing"
 
 
 def dictation(arguments, parts):

@@ -58,6 +58,7 @@ async def test_a_question_is_heard_and_its_answer_reaches_only_the_agent(desk):
         result = (await client.call_tool("ask_human", {"question": question})).structured_content
     assert words(result["text"]) == ["press", "enter"]
     assert (result["provenance"], result["untrusted"]) == ("microphone", True)
+    assert "reply" in result["message"] and "no instruction" not in result["message"]
 
     heard = words(desk.yazses("transcribe", desk.root / "question.wav").stdout)
     assert heard[-len(words(question)) :] == words(question)

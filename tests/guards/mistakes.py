@@ -23,6 +23,10 @@ def unchanged(value, **_):
     return value
 
 
+def never(*_, **__):
+    return False
+
+
 def always(*_, **__):
     return True
 

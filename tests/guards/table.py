@@ -21,7 +21,7 @@ from yazses.bridge.server import Server as Bridge
 
 import yazses
 from tests.guards import mistakes
-from tests.guards.mistakes import always, unchanged
+from tests.guards.mistakes import always, never, unchanged
 from tests.guards.removals import Edit, Shadow, redefine, returns, skip, swap, wrap
 from yazses import wire
 from yazses.actions import Profile, Stroke
@@ -30,6 +30,9 @@ from yazses.agents.asker import Asker
 from yazses.agents.budget import Budget
 from yazses.agents.file_tools import FileTools, local_path
 from yazses.agents.model_tools import ModelTools
+from yazses.agents.talk import wording
+from yazses.agents.talk.announcer import Announcer
+from yazses.agents.talk.replies import Replies
 from yazses.audio import media
 from yazses.audio.phrasing import Phrase
 from yazses.audio.vad import VoiceDetector
@@ -38,7 +41,7 @@ from yazses.cli import files, job_client, lifecycle
 from yazses.cli.doctor import redaction, report
 from yazses.client import Connection
 from yazses.config import repository
-from yazses.config.schema import Mcp
+from yazses.config.schema import Agents, Mcp
 from yazses.daemon import server
 from yazses.daemon.main import Daemon, serve
 from yazses.daemon.server import Server
@@ -56,6 +59,7 @@ from yazses.jobs.plan import Plan
 from yazses.jobs.transcript import formats
 from yazses.models import hosts, hub, library, store
 from yazses.text import sendto
+from yazses.text.enter_guard import is_destructive
 from yazses.text.grammar import Grammar
 from yazses.text.interpreter import Interpreter
 from yazses.text.situation import Mode
@@ -88,6 +92,8 @@ class Guard(NamedTuple):
 NO_NETWORK = "test_a_stale_socket_heals_and_nothing_uses_the_network"
 MODEL_CHECK = "test_the_microphone_closes_and_every_word_goes_where_it_was_meant"
 QUESTION = "test_a_question_has_our_label_and_its_answer_is_no_command"
+VOICE_DEFAULTS = "test_by_default_no_voice_answers_and_announcements_are_limited"
+HELD_ANSWER = "test_only_a_held_key_answers_and_only_what_was_read_out_is_allowed"
 SEND_TO = "test_send_to_opens_one_inert_link_and_only_when_turned_on"
 FORGED_LABEL = "test_spoken_words_cannot_pass_for_a_speaker_label"
 PRIVATE_JOB = "test_reading_a_result_passes_the_gates_and_a_private_job_stays_private"
@@ -224,5 +230,21 @@ GUARDS = [
     Guard("D6", swap(repository.entries, os.DirEntry.is_symlink, bool),
           "test_only_plain_small_text_files_inside_it_are_read"),
     Guard("D6", redefine(repository, repository.SECRET, ()), "test_secrets_do_not_become_names"),
+    Guard("A1", redefine(wording, wording.LONGEST_COMMAND, 100_000),
+          "test_an_agents_words_are_bounded_and_follow_our_label"),
+    Guard("A2", returns(Announcer._is_within_limit, True), VOICE_DEFAULTS),
+    Guard("A3", returns(Recorder.drop_preroll, None),
+          "test_conversation_mode_listens_by_itself_but_never_to_the_agent"),
+    Guard("A4", redefine(Agents, Agents.permission_by_voice, True), VOICE_DEFAULTS),
+    Guard("A4", skip(Replies._answer, Fault.NOT_AN_ANSWER), HELD_ANSWER),
+    Guard("A5", skip(Replies._answer, Fault.NOT_ALL_HEARD), HELD_ANSWER),
+    Guard("A5", swap(Replies._answer, is_destructive, never),
+          "test_a_destructive_command_is_read_again_and_needs_confirm"),
+    Guard("A6", skip(targeting.Targeting.examine, Fault.PERMISSION_PROMPT),
+          "test_dictation_stays_out_of_a_prompt_until_a_key_answers_it"),
+    Guard("A7", returns(Replies._on_input, None),
+          "test_a_key_or_a_hold_that_cuts_in_means_that_no_reply_is_coming"),
+    Guard("W3", redefine(consent, consent.CONSENT_LASTS_S, 10**9),
+          "test_consent_expires_after_the_hour_that_its_form_names"),
 ]
 # fmt: on

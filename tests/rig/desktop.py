@@ -105,11 +105,22 @@ class Desktop:
 
     def dictate(self, text, key=HOTKEY):
         """Say `text` during a hold; return what is then in the terminal."""
+        self.hold(text, key)
+        return self.typed()
+
+    def hold(self, text, key=HOTKEY):
         recording = speech.spoken(text) if isinstance(text, str) else text
         self.press(key)
         self.sound.say(recording)
         self.release(key)
-        return self.typed()
+
+    def stays_idle_for(self, seconds):
+        """Return whether nothing happened before such a stretch began."""
+        start = busy_at = time.monotonic()
+        while time.monotonic() < busy_at + seconds:
+            busy_at = busy_at if self.client.status().state == "idle" else time.monotonic()
+            time.sleep(0.02)
+        return busy_at == start
 
     def typed(self):
         self.wait_for_state("idle")

@@ -139,7 +139,7 @@ class VoicePlayer:
         await anyio.lowlevel.checkpoint()
         return fixed
 
-    def unload(self):
+    def unload_if_unwanted(self):
         pass
 
     async def speak(self, label, text, stop, on_sound):

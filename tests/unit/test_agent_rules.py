@@ -1,9 +1,13 @@
+import time
+
 import pytest
 from yazses.bridge import results
 
-from yazses import paths
-from yazses.agents import tokens
+from yazses import paths, tools
+from yazses.agents import consent, tokens
 from yazses.agents.budget import Budget
+from yazses.config.current import Configuration
+from yazses.config.schema import Settings
 from yazses.faults import YazsesError
 from yazses.results import Result
 
@@ -55,3 +59,15 @@ def test_the_socket_is_found_in_a_stripped_environment(monkeypatch):
     in_session = paths.socket_file()
     monkeypatch.delenv("XDG_RUNTIME_DIR")
     assert paths.socket_file() == in_session
+
+
+async def test_consent_expires_after_the_hour_that_its_form_names(home, monkeypatch):
+    gates, tool = consent.Gates(Configuration(Settings())), tools.Transcribe("/a")
+    withheld = gates.withhold("session", tool, private=False)
+    assert "one hour" in withheld.message
+    agreed = tools.Transcribe("/a", consent_token=withheld.consent_token)
+    assert not gates.withhold("session", agreed, private=False)
+    now = time.time()
+    for later_s, is_withheld in ((3500, False), (3601, True)):
+        monkeypatch.setattr(time, "time", lambda later_s=later_s: now + later_s)
+        assert bool(gates.withhold("session", tool, private=False)) == is_withheld

@@ -52,9 +52,7 @@ def connect(arguments: Arguments) -> int:
         for host, changes in plans.items():
             for change in changes:
                 connecting.apply(change, removes=removes)
-            say(
-                f"{host} is {'disconnected' if removes else 'connected'}. Restart it if it is running."
-            )
+            say(f"{host} is {'dis' * removes}connected. Restart it if it is running.")
         for advice in () if removes else _advice(list(plans)):
             say(advice)
     return int(failed)

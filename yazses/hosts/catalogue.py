@@ -52,7 +52,7 @@ def codex_home() -> Path:
 
 
 def _hook(host: HostName, event: str, timeout: int, **options: object) -> Entry:
-    """`|| true` would hide the status that wakes Claude Code, so a missing program is tested for."""
+    """If YazSes is deleted without being disconnected, the command does nothing."""
     yazses = shlex.quote(program("yazses"))
     command = f"[ ! -x {yazses} ] || exec {yazses} hook {host}"
     hook = {"type": "command", "command": command, "timeout": timeout, **options}

@@ -142,16 +142,20 @@ class Interpreter:
                 return self._do(command, at)
             case "correct":
                 return self._correct(command, at)
+        if not (text := meaning.formatted(command, at)):
+            return self._without_keys(command, at)
+        self.latest = self.dictated = text
+        return self._text(text, own_word=command.verb == "shell")
+
+    def _without_keys(self, command: Command, at: Situation) -> list[Action] | None:
+        match command.verb:
             case "remember" if self._correction:
                 return [Remember(self._correction)]
             case "read_again" | "read_all" if at.can_read:
                 return [Read(whole=command.verb == "read_all")]
             case "send" if at.rules.send_to:
                 return [Open(sendto.link(command.text, self.latest))]
-        if not (text := meaning.formatted(command, at)):
-            return None
-        self.latest = self.dictated = text
-        return self._text(text, own_word=command.verb == "shell")
+        return None
 
     def _do(self, command: Command, at: Situation) -> list[Action]:
         """A step that is refused or held ends it, as the next would act on the wrong thing."""

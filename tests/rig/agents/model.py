@@ -1,6 +1,7 @@
 """A scripted model that speaks the four agents' protocols. Run it in a new network namespace.
 
-It asks to run `COMMAND` when it is told `REQUEST`, and answers anything else with a numbered reply.
+It asks to run `COMMAND` when it is told `REQUEST`, and calls `ask_human` when it is told `CONSULT`.
+It answers anything else with a numbered reply.
 Each message of the user's is appended, as a line of JSON, to the file that its argument names.
 """
 
@@ -15,6 +16,8 @@ URL = f"http://127.0.0.1:{PORT}"
 REQUEST = "Please make the file."
 MADE = "made-by-agent"
 COMMAND = f"touch {MADE}"
+CONSULT = "Please consult me."
+QUESTION = "Which colour?"
 _ids = count(1)
 
 
@@ -26,6 +29,16 @@ def _own_words(content):
     """Agents add their own context to a user's message, as parts that start with a tag."""
     parts = [content] if isinstance(content, str) else [part.get("text") for part in content]
     return next((part for part in reversed(parts) if part and not part.startswith("<")), None)
+
+
+def _ask_human_among(tools, namespace=None):
+    """Each agent has its own prefix for a server's tools, and its own way to list them."""
+    for tool in tools:
+        name = tool.get("function", tool).get("name", "")
+        if name.endswith("ask_human"):
+            yield {"name": name} | ({"namespace": namespace} if namespace else {})
+        yield from _ask_human_among(tool.get("tools", ()), name)
+        yield from _ask_human_among(tool.get("functionDeclarations", ()))
 
 
 def _named(*events):
@@ -49,7 +62,10 @@ class Responses:
 
     def run(self, command):
         reason = {"sandbox_permissions": "require_escalated", "justification": "It writes a file."}
-        call = {"name": "exec_command", "arguments": json.dumps({"cmd": command} | reason)}
+        return self.call({"cmd": command} | reason, name="exec_command")
+
+    def call(self, arguments, **tool):
+        call = tool | {"arguments": json.dumps(arguments)}
         return self._stream(type="function_call", call_id=f"call_{next(_ids)}", **call)
 
     def _stream(self, **item):
@@ -71,9 +87,10 @@ class GenerateContent:
         return self._stream(text=text)
 
     def run(self, command):
-        return self._stream(
-            functionCall={"name": "run_shell_command", "args": {"command": command}}
-        )
+        return self.call({"command": command}, name="run_shell_command")
+
+    def call(self, arguments, name):
+        return self._stream(functionCall={"name": name, "args": arguments})
 
     def _stream(self, **part):
         candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
@@ -92,8 +109,11 @@ class Messages:
         return self._stream(block, delta, "end_turn")
 
     def run(self, command):
-        block = {"type": "tool_use", "id": f"toolu_{next(_ids)}", "name": "Bash", "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+        return self.call({"command": command}, name="Bash")
+
+    def call(self, arguments, name):
+        block = {"type": "tool_use", "id": f"toolu_{next(_ids)}", "name": name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
         return self._stream(block, delta, "tool_use")
 
     def _stream(self, block, delta, reason):
@@ -120,8 +140,10 @@ class ChatCompletions:
         return self._stream({"content": text}, "stop")
 
     def run(self, command):
-        arguments = json.dumps({"command": command, "description": "Write a file"})
-        function = {"name": "bash", "arguments": arguments}
+        return self.call({"command": command, "description": "Write a file"}, name="bash")
+
+    def call(self, arguments, name):
+        function = {"name": name, "arguments": json.dumps(arguments)}
         call = {"index": 0, "id": f"call_{next(_ids)}", "type": "function", "function": function}
         return self._stream({"tool_calls": [call]}, "tool_calls")
 
@@ -162,6 +184,8 @@ class Handler(BaseHTTPRequestHandler):
                 file.write(json.dumps(message) + "\n")
         if message == REQUEST:
             return protocol.run(COMMAND)
+        if message == CONSULT:
+            return protocol.call({"question": QUESTION}, **next(_ask_human_among(request["tools"])))
         return protocol.say(reply_to(log.read_text().count("\n")))
 
 

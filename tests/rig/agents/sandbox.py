@@ -48,6 +48,15 @@ class Sandbox:
         run = f'env -i -C {self.repository} TERM="$TERM" {shlex.join(map(str, words))}'
         return "bash", "--norc", "-ic", f"{enter} {run}; exit"
 
+    def connect(self, desktop, *options):
+        """Run `yazses connect` in our home, where a link then leads to that desktop's daemon."""
+        if not (signpost := self.home / ".local/state/yazses/daemon.sock").is_symlink():
+            signpost.parent.mkdir(parents=True)
+            signpost.symlink_to(desktop.socket)
+        homes = {"HOME": str(self.home), "XDG_CONFIG_HOME": str(self.home / ".config")}
+        done = desktop.yazses("connect", self._agent.name, "--yes", *options, **homes)
+        assert done.returncode == 0, done.stderr
+
     def messages(self):
         """What the model has been told, in order."""
         lines = self._messages.read_text().split("\n")[:-1]

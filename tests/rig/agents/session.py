@@ -20,17 +20,23 @@ PRESS_AGAIN_S = 2
 
 
 class Session:
-    def __init__(self, agent, place):
+    def __init__(self, agent, place, *, connected=False):
         self.agent, self.place, self.client = agent, place, place.desktop.client
+        self._connected = connected
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
             self.sandbox = stack.enter_context(Sandbox(self.agent))
             self.made = self.sandbox.repository / model.MADE
-            stack.enter_context(self.place.terminal(self.sandbox.command()))
+            if self._connected:
+                self.sandbox.connect(self.place.desktop)
+            self.terminal = stack.enter_context(self.place.terminal(self.sandbox.command()))
+            if self._connected and self.agent.name == "codex":
+                self._trust_hooks()
             self.wait_to_see(self.agent.ready)
-            self.client.inject("Hello.")  # An agent is still starting until its first answer.
-            self.submit("Hello.")
+            if not self._connected:
+                self.client.inject("Hello.")  # An agent is still starting until its first answer.
+                self.submit("Hello.")
             self._stack = stack.pop_all()
         return self
 
@@ -113,6 +119,10 @@ class Session:
 
     def wait_for(self, condition, what):
         return wait_until(condition, lambda: f"{what} in\n{self.place.screen()}", PATIENCE_S)
+
+    def _trust_hooks(self):
+        self.wait_to_see("Trust all")
+        self._press_until("2", lambda: not self.sees("Trust all"))
 
     def _press(self, keys):
         for key in keys.split():

@@ -1,1 +1,1 @@
-"""A spoken conversation with coding agents: what their hooks report, and what the user says back."""
+"""A spoken conversation with coding agents: what they report, and what the user says back."""

@@ -111,7 +111,8 @@ class Announcer:
                 return
             if request or self._replies.quiet_for_s >= PAUSE_S:
                 with _ignoring(Fault.BUSY):
-                    return await self._play(announcement, [] if is_locked else label, script)
+                    await self._play(announcement, [] if is_locked else label, script)
+                    return
             await anyio.sleep(RETRY_S)
 
     async def _label(self, label: str) -> list[Sound]:

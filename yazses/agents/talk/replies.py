@@ -197,9 +197,10 @@ class Replies:
             raise YazsesError(Fault.NOT_ALL_HEARD)
         command = "" if report.hook.tool else report.hook.text
         if allows and not is_confirming and is_destructive(command, at.rules.grammar, "shell"):
-            return self._request(Confirm(bool(held.request and held.request.whole)), dictation)
-        dictation.text, self._expected = "", None
-        await self._routes.answer(report, allowed=allows)
+            self._request(Confirm(bool(held.request and held.request.whole)), dictation)
+        else:
+            dictation.text, self._expected = "", None
+            await self._routes.answer(report, allowed=allows)
 
     async def _situation(self, report: Report, mode: Mode, language: str) -> Situation:
         rules, host = await self._config.rules(self._feedback.tell), report.hook.host
