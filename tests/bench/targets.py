@@ -56,10 +56,10 @@ def indexing(bench):
     root = make_repository(desktop.root / "repository")
     os.sync()
     with _focused(desktop, folder=root):
-        for count, clip in enumerate(bench.clips[SIXTH], 1):
+        for count, clip in enumerate(bench.clips[SIXTH], _indexed(desktop) + 1):
             root = root.rename(root.with_name(f"repository-{count}"))
             run.seconds += dictate(desktop, [clip]).seconds
-            wait_until(lambda count=count: _indexed(desktop) == count, "the index", 150)
+            wait_until(lambda count=count: _indexed(desktop) >= count, "the index", 150)
     measure = "Median, while 50,000 files are indexed"
     ratio_row(measure, run.median, bench.plain[SIXTH].median, "the plain run")
 

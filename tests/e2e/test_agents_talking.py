@@ -5,6 +5,7 @@ import pytest
 from tests.rig.agents import catalogue, model
 from tests.rig.agents.places import InXterm
 from tests.rig.agents.session import Session
+from tests.rig.desktop import BIN
 from tests.rig.speech import spoken, words
 from tests.rig.talking import announcement, start_with_voice
 
@@ -78,9 +79,7 @@ def test_a_turn_is_announced_answered_and_its_permission_given_or_denied(agent):
             user.sandbox.connect(desktop, "--remove")
             home = user.sandbox.home
             left = [path for pattern in CONNECTED_FILES for path in home.glob(pattern)]
-            assert not [
-                path for path in left if "/yazses" in path.read_text().replace("yazses-tests", "")
-            ]
+            assert not [path for path in left if str(BIN) in path.read_text()]
             if agent is catalogue.CODEX:  # It has added a table of its own.
                 [(name, original)] = agent.settings(user.sandbox.repository).items()
                 assert left == [home / name] and left[0].read_text().startswith(original)

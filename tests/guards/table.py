@@ -50,6 +50,7 @@ from yazses.desktop.linux import ipc, programs
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.sound import Source
 from yazses.dictation import delivery, machine, pipeline, strokes, targeting
+from yazses.dictation.clip import Clip
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.states import Purpose, WaitedEnough
@@ -173,7 +174,7 @@ GUARDS = [
           "test_what_the_pre_roll_heard_of_a_question_is_no_answer"),
     Guard("G7", wrap(Grammar.match, mistakes.match_the_first_words),
           "test_no_ordinary_prompt_gives_anything_but_its_own_text"),
-    Guard("G7", swap(delivery._mode, Mode.TEXT_ONLY, Mode.EITHER),
+    Guard("G7", swap(Clip.mode, Mode.TEXT_ONLY, Mode.EITHER),
           "test_with_a_command_key_the_hotkey_gives_only_text"),
     Guard("G8", swap(strokes, typable, unchanged), "test_no_text_becomes_a_control_key"),
     Guard("G8", wrap(typable, mistakes.let_escape_through), "test_a_short_run_finds_nothing[keys]"),

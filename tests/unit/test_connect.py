@@ -17,7 +17,7 @@ USERS_FILES = {
         {"permissions": {"allow": []}, "hooks": {"Stop": [{"hooks": [{"command": "bell"}]}]}},
         indent="\t",
     ),
-    ".codex/config.toml": '# Mine\r\nmodel = "a" # The best\r\n\r\n[mcp_servers.b]\r\ncommand = "b"\r\n',
+    ".codex/config.toml": '# Mine\r\nmodel = "a" # The best\r\n\r\n[mcp_servers.b]\r\nurl = ""\r\n',
     ".gemini/settings.json": '\ufeff{\r\n    // Mine\r\n    "theme": "a//b" // The best\r\n}\r\n',
     ".config/opencode/opencode.jsonc": '/* Mine */ {\n  "mcp": {},\n  "model": "é",\n}',
 }

@@ -159,6 +159,9 @@ def test_a_shell_line_needs_the_word_shell_only_away_from_a_shell(said, line):
     [
         ("Shall npx playwright test --headed?", "npx playwright test --headed"),
         ("Shellcat package.jsonpipe jq", "cat package.json | jq"),
+        ("Git log dash dash one line dash and fifteen.", "git log --oneline -n 15"),
+        ("Pseudo system control restart engine X.", "sudo systemctl restart nginx"),
+        ("U V run rough check.", "uv run ruff check"),
         ("Git diff-staged.", "git diff --staged"),
         ("Git cherry-pick main.", "git cherry-pick main"),
         ("Roughcheck dot", "ruff check ."),

@@ -48,7 +48,8 @@ def to_remove(host: HostName) -> list[Change]:
         assert isinstance(config, Shared)
         notes = [Entry(("hooks", "state", key), None) for key in _codexs_trust_keys()]
         files = [Shared(config.path, config.form, config.entries + notes), hooks]
-    return [change for file in files if (change := _change(file, removes=True))]
+    # The file for which a folder was made goes last.
+    return [change for file in reversed(files) if (change := _change(file, removes=True))]
 
 
 def codex_trusts_us() -> bool:

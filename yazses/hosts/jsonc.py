@@ -25,7 +25,7 @@ class Member(NamedTuple):
 def loads(text: str) -> Any:
     """Raises `ValueError`. A file with nothing but comments counts as an empty object."""
     bare = _bare(text)
-    return json.loads(bare) if bare.strip() else {}
+    return json.loads(bare) if bare.strip(" \t\r\n") else {}
 
 
 def put(text: str, keys: Keys, value: object) -> str:

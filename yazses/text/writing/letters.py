@@ -126,7 +126,8 @@ def _long(tables: Tables, tokens: Tokens, start: int, first: int, in_shell: bool
             break
     while tokens.key_after(stop - 1) in ("dash", "hyphen"):
         word = tokens.get(stop + 1)
-        if len(word.key) <= 2 or word.key in _DASHES | _CAPITAL or word.text.isupper():
+        is_a_letter = len(word.key) <= 2 or (in_shell and len(tables.flags.get(word.key, "")) == 1)
+        if is_a_letter or word.key in _DASHES | _CAPITAL or word.text.isupper():
             break
         stop, name = stop + 2, f"{name}-{word.key}"
     return tokens.merged(start, stop, f"--{name}")

@@ -10,13 +10,15 @@ from yazses.text.writing.tokens import Edit, Token, Tokens, squeezed
 
 LONGEST_PROGRAM = 4
 LONGEST_FILE = 6
-_BEFORE_A_PROGRAM = ("|", "and", "&&", ";", "sudo", "xargs", "watch", "which", "man")
+_BEFORE_A_PROGRAM = ("|", "and", "&&", ";", "sudo", "xargs", "watch", "which", "man", "npx", "uvx")
+_RUNNERS = ("uv", "run"), ("poetry", "run"), ("pipx", "run"), ("bundle", "exec")
 
 
 def program(tables: Tables, tokens: Tokens, at: int, *, starts_line: bool) -> Edit | None:
     previous = tokens.get(at - 1).key
     previous = tables.grammar.tables["symbols"].get((previous,), previous).strip()
-    if "." in tokens[at].key or not (previous in _BEFORE_A_PROGRAM or (starts_line and not at)):
+    is_run = previous in _BEFORE_A_PROGRAM or tokens.keys(at - 2, at) in _RUNNERS
+    if "." in tokens[at].key or not (is_run or (starts_line and not at)):
         return None
     for stop, together in reversed([*tokens.runs(at, LONGEST_PROGRAM)]):
         if known := tables.programs.get(together):
