@@ -14,7 +14,7 @@ from tests.rig.tmux import Tmux
 from tests.rig.wayland import Sway
 
 REPLY = "Then write down what changed."
-LONG = "The build is fixed, and all of the tests pass on the main branch again. I also made tea."
+LONG = "The build is fixed, and all of the tests pass on the main branch again. I also wrote notes."
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +77,7 @@ def test_a_reply_reaches_a_window_without_the_focus_and_the_next_hold_does_not(d
     assert submitted(agent) == words(REPLY) == words(desk.client.last().text)
     assert words(desk.dictate(REPLY)) == words(REPLY)
     assert short.words().endswith("garden has finished " + " ".join(words(LONG)[:-4]))
-    assert whole.words().endswith("i also made tea a block of code")
+    assert whole.words().endswith("i also wrote notes a block of code")
 
 
 def test_a_key_or_a_hold_that_cuts_in_means_that_no_reply_is_coming(desk, agent):

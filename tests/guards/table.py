@@ -46,6 +46,7 @@ from yazses.daemon import server
 from yazses.daemon.main import Daemon, serve
 from yazses.daemon.server import Server
 from yazses.desktop import sound_choice, speaker
+from yazses.desktop.keyboard import Input
 from yazses.desktop.linux import ipc, programs
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.sound import Source
@@ -243,7 +244,7 @@ GUARDS = [
           "test_a_destructive_command_is_read_again_and_needs_confirm"),
     Guard("A6", skip(targeting.Targeting.examine, Fault.PERMISSION_PROMPT),
           "test_dictation_stays_out_of_a_prompt_until_a_key_answers_it"),
-    Guard("A7", returns(Replies._on_input, None),
+    Guard("A7", swap(Replies._on_input, Input.OTHER, None),
           "test_a_key_or_a_hold_that_cuts_in_means_that_no_reply_is_coming"),
     Guard("W3", redefine(consent, consent.CONSENT_LASTS_S, 10**9),
           "test_consent_expires_after_the_hour_that_its_form_names"),

@@ -38,8 +38,8 @@ def announcement(desktop):
     heard = Announcement(desktop)
     with desktop.sound.recording() as speaker:
         yield heard
-        desktop.wait_for_state("speaking")
-        wait_until(lambda: desktop.client.status().state != "speaking", "silence", 120)
+        wait_until(lambda: desktop.client.status().state == "speaking", desktop.daemon_output, 60)
+        wait_until(lambda: desktop.client.status().state != "speaking", "silence", 60)
     write_wav(heard.file, speaker(), RATE)
 
 

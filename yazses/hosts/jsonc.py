@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 Keys = tuple[str | int, ...]
 
+_SPACE = " \t\r\n"
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING}|[\[{{]\s*,)|,(?=\s*[\]}}])")
@@ -25,7 +26,7 @@ class Member(NamedTuple):
 def loads(text: str) -> Any:
     """Raises `ValueError`. A file with nothing but comments counts as an empty object."""
     bare = _bare(text)
-    return json.loads(bare) if bare.strip(" \t\r\n") else {}
+    return json.loads(bare) if bare.strip(_SPACE) else {}
 
 
 def put(text: str, keys: Keys, value: object) -> str:
@@ -42,7 +43,7 @@ def put(text: str, keys: Keys, value: object) -> str:
         return text[: old.value] + written + text[old.end :]
     if isinstance(keys[-1], str):
         written = f"{json.dumps(keys[-1])}: {written}"
-    at, last = len(text[:closing].rstrip()), members[-1].end if members else opening + 1
+    at, last = len(text[:closing].rstrip(_SPACE)), members[-1].end if members else opening + 1
     has_comma = "," in _uncommented(text)[last:closing]
     comma = "," * (bool(members) and not has_comma)
     after = (line_end + unit * (len(keys) - 1)) * ("\n" not in text[at:closing] and not members)
@@ -56,7 +57,7 @@ def delete(text: str, keys: Keys) -> str:
     old, plain = members[at], _uncommented(text)
     # Its line break goes with it, unless that is needed to end a comment on the line before.
     ends_its_line = re.match(r"[ ,]*[\r\n]", text[old.end :])
-    start = len(text[: old.start].rstrip()) if ends_its_line else old.start
+    start = len(text[: old.start].rstrip(_SPACE)) if ends_its_line else old.start
     following = members[at + 1].start if members[at + 1 :] else closing
     if (comma := plain.find(",", old.end, following)) >= 0:
         return text[:start] + text[old.end : comma] + text[comma + 1 :]

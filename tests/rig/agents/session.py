@@ -122,7 +122,7 @@ class Session:
 
     def _trust_hooks(self):
         self.wait_to_see("Trust all")
-        self._press_until("2", lambda: not self.sees("Trust all"))
+        self._press_until("2 Return", lambda: not self.sees("Trust all"))
 
     def _press(self, keys):
         for key in keys.split():

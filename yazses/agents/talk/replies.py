@@ -105,7 +105,8 @@ class Replies:
     def _on_input(self, happened: Input) -> None:
         if happened is Input.OTHER:
             self._key_at = anyio.current_time()
-            self.close()
+            if not self._pipeline.pending:  # An answer that has been said still counts.
+                self.close()
 
     def _on_state(self, changed: StateChanged) -> None:
         """A hold that has cut the announcement short was begun for some other reason."""
@@ -129,6 +130,8 @@ class Replies:
         if not expected or not expected.report.is_current or not hold or hold.clip != clip.number:
             return None
         if not 0 <= hold.since - expected.since <= clip.settings.agents.reply_seconds:
+            return None
+        if self._key_at > expected.since:
             return None
         clip.program = _program(expected.report)
         is_held = hold.trigger in (mic.Trigger.KEY, mic.Trigger.COMMAND) and not hold.second_tap
