@@ -162,7 +162,8 @@ OPENCODE = Agent(
     environment={
         f"OPENCODE_DISABLE_{part}": "1"
         for part in ("AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "MODELS_FETCH")
-    },
+    }
+    | {"npm_config_offline": "true"},  # With any plugin, it would wait a minute for npm.
     settings=_opencode_settings,
     ready="Ask anything",
     asking="Allow once",

@@ -62,11 +62,11 @@ class Reports:
         self._latest: dict[tuple[str, str], Report] = {}
 
     def add(self, report: Report) -> None:
-        """A report replaces the last one of its session, and of its terminal."""
+        """A report replaces the last one of its session, and of its program."""
         key = report.hook.host, report.hook.session
         for other, earlier in list(self._latest.items()):
-            shares_terminal = report.terminal and _device(earlier) == _device(report)
-            if other == key or shares_terminal:
+            ours, theirs = report.terminal, earlier.terminal
+            if other == key or (ours and theirs and ours.pid == theirs.pid):
                 report.is_the_only_prompt &= not earlier.is_asking
                 if report.hook.event != "started":  # The Enter that began a turn is no typing.
                     report.typed_at = earlier.typed_at
