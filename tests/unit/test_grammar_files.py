@@ -11,6 +11,8 @@ MINE = (
     "# Mine\n[phrases]\nsign off -> text: Grüße\nsave it -> keys: escape ctrl+s\nnew line -> off\n"
 )
 SAMPLES = {"{keys}": "tab", "{count}": "2", "{words}": "alpha bravo"}
+AFTER_AN_ANNOUNCEMENT = "read_again", "read_all", "allow", "deny"
+"""Until an agent has reported something, these are ordinary words."""
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
@@ -26,7 +28,8 @@ def test_every_phrase_of_every_grammar_does_something_but_not_inside_a_sentence(
             "press control c", "rm -rf some bravo", "correct bravo to alpha", "press enter"
         )
         said = said.replace("bravo", "to charlie") if phrase.meaning.verb == "correct" else said
-        assert act.Text(f" {said}") not in terminal.hear(said)
+        is_typed = act.Text(f" {said}") in terminal.hear(said)
+        assert is_typed == (phrase.meaning.verb in AFTER_AN_ANNOUNCEMENT)
         inside = f"We like {said} a lot".replace("case alpha bravo", "case")
         assert terminal.hear("press control c", inside) == [act.Text(inside)]
 
