@@ -1,5 +1,6 @@
 """The `yazses` command. An agent runs a hook twice in every turn, so that loads no other verb."""
 
+import os
 import sys
 
 
@@ -8,7 +9,7 @@ def main() -> int:
         case ["hook", "claude" | "codex" | "gemini" | "opencode" as host]:
             from yazses.hosts.hook import run
 
-            return run(host)
+            os._exit(run(host))  # The agent need not wait for Python to tidy up.
     from yazses.cli.main import main
 
     return main()

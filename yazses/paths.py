@@ -4,11 +4,13 @@ import contextlib
 import os
 import stat
 from pathlib import Path
-
-import platformdirs
+from typing import TYPE_CHECKING
 
 from yazses import system
 from yazses.faults import Fault, YazsesError
+
+if TYPE_CHECKING:
+    from platformdirs import PlatformDirsABC
 
 
 def config_file() -> Path:
@@ -16,7 +18,7 @@ def config_file() -> Path:
 
 
 def config_dir() -> Path:
-    return platformdirs.user_config_path("yazses")
+    return _folders().user_config_path
 
 
 def vocabulary_file() -> Path:
@@ -28,7 +30,7 @@ def grammars_dir() -> Path:
 
 
 def state_dir() -> Path:
-    return platformdirs.user_state_path("yazses")
+    return _folders().user_state_path
 
 
 def log_file() -> Path:
@@ -44,7 +46,7 @@ def transcripts_dir() -> Path:
 
 
 def models_dir() -> Path:
-    return platformdirs.user_data_path("yazses") / "models"
+    return _folders().user_data_path / "models"
 
 
 def socket_file() -> Path:
@@ -81,6 +83,12 @@ def make_private(folder: Path) -> Path:
         raise YazsesError(Fault.UNSAFE_FOLDER, f"{folder} is a link or belongs to another user.")
     folder.chmod(0o700)
     return folder
+
+
+def _folders() -> "PlatformDirsABC":
+    from platformdirs import PlatformDirs  # A hook needs only the socket, and must start fast.
+
+    return PlatformDirs("yazses")
 
 
 def _signpost() -> Path:

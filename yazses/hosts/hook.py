@@ -95,6 +95,7 @@ def _hand_back(host: wire.HostName, answer: wire.HookAnswer) -> int:
         _print(answer)
     elif answer.reply:
         sys.stderr.buffer.write(f"The user replied by voice: {answer.reply}\n".encode())
+        sys.stderr.buffer.flush()
         return WAKE_UP
     elif answer.allowed is not None:
         denial = {"behavior": "deny", "message": "The user denied this by voice."}

@@ -72,7 +72,10 @@ class Replies:
 
     @property
     def quiet_for_s(self) -> float:
-        return anyio.current_time() - self._expected.since if self._expected else math.inf
+        """How long the user has had to begin a reply, if one can still come."""
+        if self._expected and self._expected.report.is_current:
+            return anyio.current_time() - self._expected.since
+        return math.inf
 
     def can_answer(self, report: Report) -> bool:
         is_on = self._config.settings.agents.permission_by_voice
