@@ -102,6 +102,7 @@ class Fault(Enum):
     TOO_MANY_ANNOUNCEMENTS = "Agents are silent for now: see `agents.announcements_per_hour`."
     NO_AGENTS = "No agent is installed in your PATH. Name one: claude, codex, gemini or opencode."
     CHANGED_MEANWHILE = "It was left alone. Run the command again."
+    READ_ONLY = "Nothing was changed. Make it writable, or register YazSes there by hand."
     NOT_ASKED = "Nothing was changed, as there is no terminal to ask in. Add `--yes`."
 
     # The voice

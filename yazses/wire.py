@@ -159,6 +159,10 @@ class CallTool(Call, frozen=True):
     """This is used only in the log."""
 
 
+CHOICE = "choice"
+"""This stands for the tool where an agent offers more answers than yes and no."""
+
+
 class Hook(Call, frozen=True):
     """What an agent reports. While it waits for the user, it is sent a `Progress` each second."""
 

@@ -129,6 +129,21 @@ def test_dictation_stays_out_of_a_prompt_until_a_key_answers_it(desk):
         assert words(agent.typed[1:]) == words(REPLY)
 
 
+def test_in_tmux_which_tells_of_no_focus_the_first_key_ends_a_prompt(desk):
+    with Tmux(desk) as server:
+        agent = Poser(desk, "claude", "garden", lambda *it: server.tmux("new-window", *it))
+        attach = "env", "-u", "TMUX", "tmux", "-S", server.socket, "attach"
+        with contextlib.closing(desk.screen.terminal(*attach)) as window:
+            desk.screen.focus(desk.terminal)
+            with announcement(desk):
+                agent.ask_to_run("make")
+            desk.screen.focus(window)
+            time.sleep(0.5)
+            desk.screen.tap("n")
+            desk.dictate(REPLY)
+            assert words(agent.typed[1:]) == words(REPLY)
+
+
 def test_a_destructive_command_is_read_again_and_needs_confirm(desk, agent):
     with announcement(desk):
         agent.ask_to_run("rm -rf build")

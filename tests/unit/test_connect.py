@@ -96,6 +96,37 @@ def test_a_host_with_a_file_that_cannot_be_read_is_left_alone(user, text):
     assert user.read(".codex/hooks.json") == text and user.read(".gemini/settings.json")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'mcp_servers.docs.command = "a"\nsandbox_mode = "read-only"\n',
+        '[mcp_servers]\nyazses.command = "yazses"\ndocs.command = "a"\n',
+        'mcp_servers = {docs = {command = "a"}}\nsandbox_mode = "read-only"\n',
+    ],
+)
+def test_no_shape_of_toml_changes_its_meaning(user, text):
+    user.write({".codex/config.toml": text})
+    done = user.run("connect", "codex", "--yes")
+    after, before = tomllib.loads(user.read(".codex/config.toml")), tomllib.loads(text)
+    ours = after["mcp_servers"].pop("yazses", {})
+    before["mcp_servers"].pop("yazses", None)
+    assert after == before
+    assert "left alone" in done.stderr if done.returncode else ours["tools"]
+    user.run("connect", "--remove", "--yes")
+    assert user.read(".codex/config.toml") == text
+
+
+def test_a_hook_that_the_user_puts_beside_ours_stays_when_ours_goes(user):
+    user.run("connect", "claude", "--yes")
+    settings = json.loads(user.read(".claude/settings.json"))
+    settings["hooks"]["Stop"][0]["hooks"].append({"command": "bell"})
+    user.write({".claude/settings.json": json.dumps(settings)})
+    assert "connected already" in user.run("connect", "claude", "--yes").stderr
+    user.run("connect", "--remove", "--yes")
+    left = json.loads(user.read(".claude/settings.json"))
+    assert left == {"hooks": {"Stop": [{"hooks": [{"command": "bell"}]}]}}
+
+
 def test_it_finds_the_installed_agents_and_asks_first(user, tmp_path):
     assert "No agent is installed" in user.run("connect").stderr
     (tmp_path / "codex").touch(0o700)
@@ -108,7 +139,8 @@ def test_it_finds_the_installed_agents_and_asks_first(user, tmp_path):
 
 
 def test_doctor_checks_each_connection(user):
-    user.run("connect", "codex", "gemini", "claude", "--yes")
+    user.write({".gemini/settings.json": '{"hooksConfig": {"enabled": false}}'})
+    user.run("connect", *HOSTS, "--yes")
     (user.home / ".claude.json").unlink()
     [agents] = [
         check
@@ -116,7 +148,8 @@ def test_doctor_checks_each_connection(user):
         if check["name"] == "agents"
     ]
     assert agents["status"] == "warn" and "yazses connect claude" in agents["fix"]
-    assert agents["detail"].endswith("codex does not trust its hooks yet. gemini is connected.")
+    states = "its hooks yet. gemini has its hooks turned off. opencode is connected."
+    assert agents["detail"].endswith(f"codex does not trust {states}")
 
 
 @pytest.mark.parametrize("event", ["", "[]", "{", '{"hook_event_name": "Stop"}'])

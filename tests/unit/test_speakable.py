@@ -3,6 +3,7 @@ import pytest
 from yazses import wire
 from yazses.agents.speakable import speakable, spelled_out, summary
 from yazses.agents.talk.wording import script
+from yazses.hosts.hook import call_for
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,10 @@ from yazses.agents.talk.wording import script
         ("Call `getUserById()` or `max_size`.", "Call get User By Id or max size."),
         ("Pass `--force`.", "Pass dash dash force."),
         ("Go to https://www.example.com/a?b=1.", "Go to a link to example dot com."),
-        ("```py\na = 1\nb = 2\n```\nDone ✅", "A block of code. Done."),
+        ("```py\na = 1\nb = 2\n```\nDone ✅", "A block of code. Done OK."),
+        ("❌ Tests: 200 ms → 50 ms", "failed: Tests: 200 ms to 50 ms."),
+        ("~~Deleted it~~ Kept it.", "Kept it."),
+        ("Run `rm -r /a/b/`?", "Run rm dash r slash a slash b slash?"),
         ("| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |", "A table of 2 rows."),
         ("It is in 3f9a1c77d02e4b at 10:30, e.g. v1.2.", "It is in 3f9a at 10:30, e.g. v1.2."),
         ("    Indented words.", "Indented words."),
@@ -31,6 +35,27 @@ def test_a_summary_has_the_opening_and_the_closing_question():
     first = "I fixed the parser, and all of its tests pass on every version now."
     message = f"## Summary\n\n{first} It was a typo.\n\n```\na\nb\n```\n\nShall I commit?"
     assert summary(message) == f"{first} Shall I commit?"
+
+
+@pytest.mark.parametrize(
+    ("ending", "spoken"),
+    [
+        ("Shall I:\n1. Commit\n2. Leave it?", "Shall I: Commit. Leave it?"),
+        ("Which one?\n- Red\n- Blue", "Which one? Red. Blue."),
+        ("Run this?\n```\ngit push -f\n```", "Run this? git push dash f."),
+        ("Changes:\n- Red\n- Blue", ""),
+    ],
+)
+def test_a_question_keeps_its_choices_and_its_code(ending, spoken):
+    first = "I fixed the parser, and all of its tests pass on every version now."
+    assert summary(f"{first}\n\n{ending}") == f"{first} {spoken}".strip()
+
+
+def test_a_question_with_several_answers_is_read_as_one_and_left_to_the_keyboard():
+    given = {"questions": [{"question": "Which colour?", "options": [{"label": "Red"}]}]}
+    event = {"hook_event_name": "PermissionRequest", "tool_name": "AskUserQuestion"}
+    hook = call_for("claude", event | {"tool_input": given})
+    assert (script(hook).text, hook.waits) == ("Which colour?", "no")
 
 
 def test_every_symbol_of_a_command_is_read():

@@ -11,6 +11,10 @@ from yazses.characters import has_words, typable
 LONGEST_SUMMARY = 200
 ENOUGH_TO_SUM_UP = 60
 LONGEST_CODE = 80
+MORE = " There is more."
+MARKS = {
+    **dict.fromkeys("✅✔✓", "OK:"), **dict.fromkeys("❌✗✘", "failed:"), "⚠": "warning:", "→": "to",
+}  # fmt: skip
 SYMBOLS = {
     "&&": "and then", "||": "or else", "|": "pipe", ";": "semicolon", "\n": "new line",
     "&": "ampersand", ">": "greater than", "<": "less than", "-": "dash", "/": "slash", ".": "dot",
@@ -26,6 +30,8 @@ _URL = re.compile(r"\b[a-z]{2,8}://(?:www\.)?([\w-]+(?:\.[\w-]+)*)(?:\S*[\w/])?"
 _PATH = re.compile(r"(?<![\w.~/@-])[\w.~/@-]*\w(?::\d+){0,2}")
 _DIGEST = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])([0-9a-f]{4})[0-9a-f]{8,}\b")
 _PICTURES = re.compile("[\u2190-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]")
+_ASKS = "?", "？"
+_COMMAND = re.compile(r"[a-z][\w-]* .*[-/|>]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
@@ -36,14 +42,16 @@ def speakable(markdown: str) -> str:
 def summary(markdown: str) -> str:
     """Return a message's opening sentences, and the question that it ends with, if any."""
     blocks = list(_blocks(markdown))
-    prose = [text for kind, text in blocks if kind == "paragraph"] or [text for _, text in blocks]
-    sentences = [each for text in prose for each in _SENTENCE_END.split(text) if each]
-    question = [sentences.pop()] if sentences and sentences[-1][-1] in "?？" else []
+    question = _take_question(blocks)
+    prose = [text for kind, text in blocks if kind in ("paragraph", "item")]
+    sentences = [
+        it for text in prose or [text for _, text in blocks] for it in _SENTENCE_END.split(text)
+    ]
     opening: list[str] = []
     while sentences and len(" ".join(opening)) < ENOUGH_TO_SUM_UP:
         opening.append(sentences.pop(0))
-    parts = (shortened(" ".join(part), LONGEST_SUMMARY) for part in (opening, question))
-    return " ".join(filter(None, parts))
+    closing = shortened(question, LONGEST_SUMMARY) + MORE * (len(question) > LONGEST_SUMMARY)
+    return f"{shortened(' '.join(opening), LONGEST_SUMMARY)} {closing}".strip()
 
 
 def shortened(text: str, most: int) -> str:
@@ -62,6 +70,19 @@ def spelled_out(command: str) -> str:
     return " ".join(typable(named).replace("_", " ").split())
 
 
+def _take_question(blocks: list[tuple[str, str]]) -> str:
+    """Remove and return a closing question, with the choices or the code that follow it."""
+    for at in reversed(range(len(blocks))):
+        if blocks[at][0] == "paragraph":
+            *earlier, last = filter(None, _SENTENCE_END.split(blocks[at][1]))
+            question = [last, *(text for _, text in blocks[at + 1 :])]
+            if not (last.endswith(_ASKS) or question[-1].endswith(_ASKS)):
+                break
+            blocks[at:] = [("paragraph", each) for each in earlier]
+            return " ".join(question)
+    return ""
+
+
 def _blocks(markdown: str) -> Iterator[tuple[str, str]]:
     for node in SyntaxTreeNode(_MARKDOWN.parse(markdown)).walk():
         if node.type == "table":
@@ -71,24 +92,32 @@ def _blocks(markdown: str) -> Iterator[tuple[str, str]]:
             is_brief = "\n" not in (code := node.content.strip()) and 0 < len(code) <= LONGEST_CODE
             yield node.type, f"{spelled_out(code)}." if is_brief else "A block of code."
         elif node.type in ("paragraph", "heading"):
-            text = _in_words("".join(map(_inline, node.walk())))
+            text = _in_words("".join(map(_inline, node.children)))
+            is_item = node.parent and node.parent.type == "list_item"
             if has_words(text):
-                yield node.type, text + "." * text[-1].isalnum()
+                yield (
+                    "item" if is_item else node.type,
+                    re.sub(r"(?<=\w)$|(?<=OK):$|(?<=failed):$", ".", text),
+                )
 
 
 def _inline(node: SyntaxTreeNode) -> str:
+    if node.type == "code_inline" and _COMMAND.match(node.content):
+        return spelled_out(node.content) if len(node.content) <= LONGEST_CODE else "a long command"
     if node.type == "code_inline":
         code = re.sub(r"(?<!\S)--?(?=[a-zA-Z])", lambda it: "dash " * len(it[0]), node.content)
         code = re.sub(r"(?<=[a-z])(?=[A-Z])|::|[{}\[\]<>`*]", " ", code.replace("()", ""))
         return code if len(code) <= LONGEST_CODE else "some code"
-    if node.type in ("em", "strong", "softbreak", "hardbreak"):
+    if node.type in ("s", "softbreak", "hardbreak"):  # The first is text that is struck out.
         return " "
-    return node.content if node.type == "text" else ""
+    inside = node.content if node.type == "text" else "".join(map(_inline, node.children))
+    return f" {inside}" if node.type in ("em", "strong") else inside
 
 
 def _in_words(text: str) -> str:
     text = _PATH.sub(_last_part, _URL.sub(r"a link to \1", typable(text)))
     text = re.sub(r"(?<=\w\w)\.(?=[a-z])|(?<!\S)\.(?=[a-z])", " dot ", _DIGEST.sub(r"\1", text))
+    text = text.translate({ord(mark): f" {words} " for mark, words in MARKS.items()})
     return " ".join(_PICTURES.sub(" ", text).replace("_", " ").split())
 
 

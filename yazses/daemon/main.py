@@ -89,7 +89,7 @@ class Daemon:
 
     def _hooks(self) -> Hooks:
         shared = self.config, self.events, self.feedback
-        reports = Reports(self.delivery, self.tasks)
+        reports = Reports(self.events, self.delivery, self.tasks)
         replies = Replies(*shared, self.pipeline, self.delivery, self.tasks)
         announcer = Announcer(*shared, self.speech, self.delivery, replies)
         self.targeting.asks_permission = reports.asks_permission

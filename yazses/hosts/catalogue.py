@@ -33,6 +33,8 @@ class Shared(Struct, frozen=True):
     path: Path
     form: Format
     entries: list[Entry]
+    off_switch: Entry | None = None
+    """With this setting, the host runs no hooks."""
 
 
 class Own(Struct, frozen=True):
@@ -74,9 +76,10 @@ def _claude() -> list[Shared | Own]:
         _hook("claude", "Stop", WAITING_HOOK_S, asyncRewake=True),
         _hook("claude", "PermissionRequest", WAITING_HOOK_S),
     ]
+    off = Entry(("disableAllHooks",), True)
     return [
         Shared(Path(chosen or Path.home(), ".claude.json"), JSON, server),
-        Shared(Path(chosen or Path.home() / ".claude", "settings.json"), JSON, settings),
+        Shared(Path(chosen or Path.home() / ".claude", "settings.json"), JSON, settings, off),
     ]
 
 
@@ -87,9 +90,12 @@ def _codex() -> list[Shared | Own]:
         _hook("codex", "UserPromptSubmit", QUICK_HOOK_S),
         _hook("codex", "Stop", QUICK_HOOK_S),
         _hook("codex", "PermissionRequest", WAITING_HOOK_S),
+        _hook("codex", "Interrupt", 3),  # It allows this one no longer.
     ]
     return [
-        Shared(codex_home() / "config.toml", TOML, [*server, tool]),
+        Shared(
+            codex_home() / "config.toml", TOML, [*server, tool], Entry(("features", "hooks"), False)
+        ),
         Shared(codex_home() / "hooks.json", JSON, hooks),
     ]
 
@@ -100,7 +106,12 @@ def _gemini() -> list[Shared | Own]:
     events = "BeforeAgent", "AfterAgent", "Notification"
     hooks = [_hook("gemini", event, QUICK_HOOK_S * 1000) for event in events]
     return [
-        Shared(folder / "settings.json", JSON, [*server, *hooks]),
+        Shared(
+            folder / "settings.json",
+            JSON,
+            [*server, *hooks],
+            Entry(("hooksConfig", "enabled"), False),
+        ),
         Own(folder / "policies/yazses.toml", GEMINIS_POLICY),
     ]
 

@@ -5,6 +5,7 @@ A copy of each file as it was before is kept, so that removing gives back just w
 
 import contextlib
 import hashlib
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -52,6 +53,17 @@ def to_remove(host: HostName) -> list[Change]:
     return [change for file in reversed(files) if (change := _change(file, removes=True))]
 
 
+def switch_that_is_off(host: HostName) -> str:
+    """Return the name of the host's setting that turns all its hooks off, if that is in force."""
+    for file in FILES[host]():
+        if isinstance(file, Shared) and (off := file.off_switch):
+            with contextlib.suppress(ValueError):
+                data = file.form.loads(open_to_edit(file.path).text)
+                if entries.lookup(data, off.keys) is off.value:
+                    return f"`{'.'.join(off.keys)}` in {file.path}"
+    return ""
+
+
 def codex_trusts_us() -> bool:
     config = FILES["codex"]()[0]
     states = entries.lookup(entries.TOML.loads(open_to_edit(config.path).text), ("hooks", "state"))
@@ -90,7 +102,13 @@ def _change(wanted: Shared | Own, *, removes: bool) -> Change | None:
             after = _without_ours(wanted, before) if removes else _with_ours(wanted, before or "")
     except (ValueError, TOMLKitError, RecursionError) as error:
         raise YazsesError(Fault.BAD_FILE, f"{wanted.path} was left alone: {error}.") from error
-    return Change(file, before, after) if after != before else None
+    if after == before:
+        return None
+    target = wanted.path.resolve()
+    folder = next(filter(Path.exists, target.parents))
+    if not all(os.access(each, os.W_OK) for each in filter(Path.exists, (target, folder))):
+        raise YazsesError(Fault.READ_ONLY, f"{wanted.path} is read-only.")
+    return Change(file, before, after)
 
 
 def _with_ours(file: Shared, text: str) -> str:
@@ -124,10 +142,9 @@ def _codexs_trust_keys() -> list[str]:
     with contextlib.suppress(ValueError):  # Reading the file for its own sake reports that.
         data = hooks.form.loads(open_to_edit(hooks.path).text)
         for entry in hooks.entries:
-            *_, event, index = entries.place(data, entry)
-            keys.append(
-                f"{hooks.path}:{re.sub('(?<=.)(?=[A-Z])', '_', str(event)).lower()}:{index}:0"
-            )
+            _, event, index, *inner = entries.place(data, entry)
+            name = re.sub("(?<=.)(?=[A-Z])", "_", str(event)).lower()
+            keys.append(f"{hooks.path}:{name}:{index}:{inner[-1] if inner else 0}")
     return keys
 
 

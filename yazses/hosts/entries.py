@@ -1,8 +1,10 @@
 """What YazSes adds to a host's settings, and how that is put in and taken out again."""
 
+import contextlib
 import re
+import tomllib
 from collections.abc import MutableMapping
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import tomlkit
 from msgspec import Struct
@@ -29,16 +31,30 @@ class Format(Protocol):
 
 
 class Toml:
+    """tomlkit misplaces a table among dotted keys, so every edit is read back and checked."""
+
     def loads(self, text: str) -> Any:
-        return tomlkit.parse(text).unwrap()
+        return tomllib.loads(text)
 
     def put(self, text: str, keys: Keys, value: object) -> str:
-        lookup(document := tomlkit.parse(text), keys[:-1])[keys[-1]] = value
-        return tomlkit.dumps(document)
+        wanted, document, nested = self.loads(text), tomlkit.parse(text), value
+        lookup(wanted, keys[:-1])[keys[-1]] = lookup(document, keys[:-1])[keys[-1]] = value
+        for key in reversed(keys):
+            nested = {key: nested}
+        at_the_end = f"{text}\n{tomlkit.dumps(cast(dict[str, Any], nested))}"
+        return self._first_right(wanted, tomlkit.dumps(document), at_the_end)
 
     def delete(self, text: str, keys: Keys) -> str:
-        del lookup(document := tomlkit.parse(text), keys[:-1])[keys[-1]]
-        return tomlkit.dumps(document)
+        wanted, document = self.loads(text), tomlkit.parse(text)
+        del lookup(wanted, keys[:-1])[keys[-1]], lookup(document, keys[:-1])[keys[-1]]
+        return self._first_right(wanted, tomlkit.dumps(document))
+
+    def _first_right(self, wanted: Any, *texts: str) -> str:
+        for text in texts:
+            with contextlib.suppress(ValueError):
+                if _without_empty_tables(self.loads(text)) == _without_empty_tables(wanted):
+                    return text
+        raise ValueError("its dotted keys cannot be edited safely, so write them as [tables]")
 
 
 JSON: Format = jsonc
@@ -47,7 +63,8 @@ TOML: Format = Toml()
 
 def added(form: Format, text: str, entry: Entry) -> str:
     data = form.loads(text)
-    keys, value = place(data, entry), entry.value
+    keys = place(data, entry)
+    value = lookup(entry.value, ("hooks", 0)) if keys[len(entry.keys) + 1 :] else entry.value
     if lookup(data, keys) == value:
         return text
     while lookup(data, keys[:-1]) is ABSENT:
@@ -60,7 +77,9 @@ def removed(form: Format, text: str, entry: Entry, original: Any) -> str:
     keys = place(data := form.loads(text), entry)
     if lookup(data, keys) is ABSENT:
         return text
-    if (before := lookup(original, place(original, entry))) is not ABSENT:
+    if (before := lookup(original, was_at := place(original, entry))) is not ABSENT:
+        if len(was_at) != len(keys):
+            return text
         return form.put(text, keys, before) if lookup(data, keys) != before else text
     while keys[1:] and len(lookup(data, keys[:-1])) == 1 and lookup(original, keys[:-1]) is ABSENT:
         keys = keys[:-1]
@@ -74,8 +93,12 @@ def place(data: Any, entry: Entry) -> Keys:
     items = [] if (found := lookup(data, entry.keys)) is ABSENT else found
     if not isinstance(items, list):
         raise ValueError(f"{'.'.join(entry.keys)} is not a list")
-    ours = (at for at, item in enumerate(items) if _is_only(entry.among, item))
-    return *entry.keys, next(ours, len(items))
+    for at, item in enumerate(items):
+        group = item.get("hooks") if isinstance(item, dict) else [item]
+        for inner, member in enumerate(group if isinstance(group, list) else ()):
+            if _matches(entry.among, member):  # The user may have put hooks of their own beside it.
+                return (*entry.keys, at, "hooks", inner) if group[1:] else (*entry.keys, at)
+    return *entry.keys, len(items)
 
 
 def lookup(data: Any, keys: Keys) -> Any:
@@ -91,9 +114,13 @@ def lookup(data: Any, keys: Keys) -> Any:
     return data
 
 
-def _is_only(pattern: str, item: Any) -> bool:
-    """A group of hooks is ours only if the user has put none of their own into it."""
-    match item:
-        case str(text) | {"hooks": [{"command": str(text)}]}:
-            return bool(re.search(pattern, text))
-    return False
+def _matches(pattern: str, item: Any) -> bool:
+    text = item.get("command") if isinstance(item, dict) else item
+    return isinstance(text, str) and bool(re.search(pattern, text))
+
+
+def _without_empty_tables(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    pairs = ((key, _without_empty_tables(value)) for key, value in data.items())
+    return {key: value for key, value in pairs if value != {}}

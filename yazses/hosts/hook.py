@@ -16,13 +16,13 @@ from yazses.client import Connection
 Event = dict[str, Any]
 
 EVENTS: dict[str, Literal["started", "finished", "permission"]] = {
-    **dict.fromkeys(("UserPromptSubmit", "BeforeAgent"), "started"),
+    **dict.fromkeys(("UserPromptSubmit", "BeforeAgent", "Interrupt"), "started"),
     **dict.fromkeys(("Stop", "AfterAgent"), "finished"),
     **dict.fromkeys(("PermissionRequest", "Notification"), "permission"),
 }
 SHELL_TOOLS = ("bash", "exec")
-SUBJECTS = ("file_path", "filePath", "filepath", "path", "url", "pattern", "query")
-CHOICES = ("AskUserQuestion", "ExitPlanMode")
+SUBJECTS = ("file_path", "filePath", "filepath", "notebook_path", "path", "url", "pattern", "query")
+CHOICES = ("AskUserQuestion", "ExitPlanMode", "ask_user", "exit_plan_mode")
 """These prompts offer more than yes and no."""
 QUICK_S, WAITING_S = 1, 4
 """The daemon is given up on after so long a silence. It speaks each second while we wait."""
@@ -42,6 +42,8 @@ def call_for(host: wire.HostName, event: Event) -> wire.Hook | None:
     kind = EVENTS.get(event["hook_event_name"])
     if not kind or event.get("notification_type", "ToolPermission") != "ToolPermission":
         return None
+    if host == "claude" and os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"):
+        return None  # A script is running it, as with `claude -p`.
     tool, text = "", event.get("last_assistant_message") or event.get("prompt_response") or ""
     if kind == "permission":
         tool, text = _request(event)
@@ -65,23 +67,25 @@ def _request(event: Event) -> tuple[str, str]:
     tool = event.get("tool_name") or given.get("toolName") or given.get("type") or "a tool"
     if tool.lower() in SHELL_TOOLS and isinstance(command := given.get("command"), str):
         return "", command
+    if tool in CHOICES:
+        questions = (each.get("question", "") for each in given.get("questions", ()))
+        return wire.CHOICE, " ".join(questions) or given.get("plan", "")
     if tool == "apply_patch":
         headings = (line for line in given.get("command", "").split("\n") if line[:4] == "*** ")
         return tool, " ".join(line[4:] for line in headings if ":" in line)
     named = next((given[key] for key in SUBJECTS if isinstance(given.get(key), str)), None)
-    if named:
+    if named and not tool.startswith("mcp"):
         return tool, named.removeprefix(f"{event.get('cwd')}/")
-    return tool, msgspec.json.encode(event["tool_input"]).decode() if "tool_input" in event else ""
+    return tool, " ".join(f"{key} {value}" for key, value in event.get("tool_input", {}).items())
 
 
 def _way_to_wait(host: wire.HostName, kind: str, tool: str) -> Literal["no", "aside", "blocking"]:
-    """Codex shows its prompt only once the hook has ended. `claude -p` has no next message."""
-    if kind == "started" or host == "gemini" or tool in CHOICES:
+    """Codex shows its prompt only once the hook has ended."""
+    if kind == "started" or host == "gemini" or tool == wire.CHOICE:
         return "no"
     if host == "codex":
         return "blocking" if kind == "permission" else "no"
-    is_attended = host == "opencode" or os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
-    return "aside" if is_attended else "no"
+    return "aside"
 
 
 def _abridged(text: str) -> str:

@@ -26,7 +26,6 @@ def run_hooks():
 
 if __name__ == "__main__":
     host, folder, yazses = Path(sys.argv[0]).name, Path.cwd(), sys.argv[1]
-    os.environ["CLAUDE_CODE_ENTRYPOINT"] = "cli"
     tty.setraw(0)
     os.write(1, b"\x1b[?1004h")  # As real agents do, it asks to be told of the focus.
     threading.Thread(target=run_hooks, daemon=True).start()

@@ -7,10 +7,13 @@ from anyio.abc import TaskGroup
 
 from yazses import system, wire
 from yazses.changes import Changes
+from yazses.desktop.keyboard import Input
 from yazses.dictation.delivery import Delivery
+from yazses.dictation.events import Events
 
 MOST_SESSIONS = 64
 LOOK_EVERY_S = 0.2
+FOCUS_TOLD_S = 1
 STILL_TYPING_S = 5
 
 
@@ -40,6 +43,11 @@ class Report:
     def has_the_users_eye(self) -> bool:
         return anyio.current_time() - self.typed_at < STILL_TYPING_S
 
+    def note_key(self, at: float) -> None:
+        self.typed_at = at
+        if self.hook.event == "permission":
+            self.release()
+
     def release(self) -> None:
         """Let the hook end. A permission prompt that it has held up appears only now."""
         if self.is_waited_on and self.hook.waits == "blocking":
@@ -57,9 +65,11 @@ class Report:
 
 
 class Reports:
-    def __init__(self, delivery: Delivery, tasks: TaskGroup) -> None:
+    def __init__(self, events: Events, delivery: Delivery, tasks: TaskGroup) -> None:
         self._delivery, self._tasks = delivery, tasks
         self._latest: dict[tuple[str, str], Report] = {}
+        self._key_at = -math.inf
+        events.subscribe(Input, self._on_input)
 
     def add(self, report: Report) -> None:
         """A report replaces the last one of its session, and of its program."""
@@ -83,22 +93,31 @@ class Reports:
     async def _watch(self, report: Report, terminal: "system.foreground.Terminal") -> None:
         """Notice the user's keys. Few hosts report that a prompt was dismissed.
 
-        A terminal also tells its program when it gains or loses the focus. So input counts as a key
-        only if the focus is where it was at the input before.
+        A terminal may also tell its program that it has gained or lost the focus. So the first
+        input after the focus has moved is taken for that, unless it comes late or follows a key.
         """
-        focus = await self._delivery.focus()
+        focus, moved_at, seen = await self._delivery.focus(), -math.inf, _watched(terminal)
         while report.is_current:
-            terminal.watch_for_input()
-            seen = terminal.read_times()
-            while report.is_current and terminal.read_times() == seen:
-                await anyio.sleep(LOOK_EVERY_S)
-                if not terminal.is_alive():
-                    report.end()
-            before, focus = focus, await self._delivery.focus()
-            if focus == before and report.is_current:
-                report.typed_at = anyio.current_time()
-                if report.hook.event == "permission":
-                    report.release()
+            await anyio.sleep(LOOK_EVERY_S)
+            if not terminal.is_alive():
+                report.end()
+            if (has_read := terminal.read_times() != seen) or report.is_asking:
+                before, focus = focus, await self._delivery.focus()
+                moved_at = moved_at if focus == before else anyio.current_time()
+            if has_read and report.is_current:
+                now = anyio.current_time()
+                if now - moved_at > FOCUS_TOLD_S or self._key_at > moved_at:
+                    report.note_key(now)
+                moved_at, seen = -math.inf, _watched(terminal)
+
+    def _on_input(self, happened: Input) -> None:
+        if happened is Input.OTHER:
+            self._key_at = anyio.current_time()
+
+
+def _watched(terminal: "system.foreground.Terminal") -> dict[str, float]:
+    terminal.watch_for_input()
+    return terminal.read_times()
 
 
 def _device(report: Report) -> str | None:

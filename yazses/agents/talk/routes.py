@@ -30,7 +30,8 @@ class Routes:
     async def reply(self, report: Report, text: str) -> None:
         """opencode shows what its hook brings back as a message. Claude Code shows it as a note."""
         hook = report.hook
-        if not report.is_current:
+        has_left = report.terminal and not report.terminal.tty.is_raw()  # Codex's server stays on.
+        if has_left or not report.is_current:
             raise YazsesError(Fault.REPLY_NOT_SENT)
         if hook.control_socket and await codex.send(hook.control_socket, hook.session, text):
             return

@@ -35,6 +35,9 @@ def script(hook: wire.Hook, *, whole: bool = False) -> Script:
     if hook.event != "permission":
         text = shortened(speakable(hook.text), most) if whole else summary(hook.text)
         return Script(f"{who} has finished.", text)
+    if hook.tool == wire.CHOICE:
+        text = shortened(speakable(hook.text), most)
+        return Script(f"{who} needs an answer at the keyboard.", text, is_complete=False)
     asked = spelled_out(hook.text)
     is_readable = hook.text.isascii() and hook.text.replace("\n", "").isprintable()
     is_complete = is_readable and 0 < len(asked) <= most

@@ -22,7 +22,7 @@ def _state(host: HostName) -> tuple[str, str] | None:
     try:
         lacking, present = connecting.to_connect(host), connecting.to_remove(host)
     except YazsesError as error:
-        return "has settings that cannot be read", str(error)
+        return "has settings that cannot be read or changed", str(error)
     if lacking and not present and not shutil.which(host):
         return None
     if lacking:
@@ -30,6 +30,8 @@ def _state(host: HostName) -> tuple[str, str] | None:
             "is connected in part, or to another copy of YazSes" if present else "is not connected"
         )
         return state, f"Run `yazses connect {host}`."
+    if switch := connecting.switch_that_is_off(host):
+        return "has its hooks turned off", f"Change {switch}."
     if host == "codex" and not connecting.codex_trusts_us():
         return "does not trust its hooks yet", f"Start it. {TRUST}"
     return "is connected", ""
