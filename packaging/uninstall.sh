@@ -57,7 +57,7 @@ rm -f "$HOME/.local/state/yazses/daemon.sock"
 
 offer_to_remove "your settings, vocabulary and grammars" "$config/yazses"
 offer_to_remove "the downloaded models" "$data/yazses"
-offer_to_remove "the log, and the transcripts of file jobs" "$state/yazses"
+offer_to_remove "the log, the history, and the transcripts of file jobs" "$state/yazses"
 
 packages=()
 while read -r package; do

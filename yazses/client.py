@@ -16,9 +16,9 @@ import msgspec
 
 from yazses import paths, system, wire
 from yazses.faults import Fault, YazsesError
-from yazses.wire import Answer, Dictation, Status
+from yazses.wire import Answer, Dictation, PastDictation, Status
 
-__all__ = ["Answer", "Client", "Dictation", "Status", "YazsesError"]
+__all__ = ["Answer", "Client", "Dictation", "PastDictation", "Status", "YazsesError"]
 
 T = TypeVar("T")
 
@@ -53,6 +53,12 @@ class Client:
     def last(self, n: int = 1, *, type: bool = False) -> Dictation:
         """The `n`th latest dictation. With `type`, type it into the focused window too."""
         return self._call(wire.Last(n, type), Dictation, None if type else QUICK_CALL_S)
+
+    def history(
+        self, search: str = "", *, before: int | None = None, limit: int = wire.MAX_PAGE
+    ) -> list[PastDictation]:
+        """Past dictations with all the words of `search`, the newest first, below id `before`."""
+        return self._call(wire.History(search, before, limit), list[PastDictation])
 
     def inject(self, text: str) -> None:
         """Type `text` as dictation would, without the grammar. Returns once it is typed."""

@@ -132,7 +132,7 @@ class Fault(Enum):
     HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
     NO_WORDS = "YazSes heard a voice, but could make out no words in it. Say it again."
-    DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
+    DECODE_FAILED = "Part of the speech could not be decoded. `yazses history --retry` tries again."
     SCREEN_LOCKED = (
         "The screen was locked, or no window had the keyboard. `yazses last` has the words."
     )
@@ -149,7 +149,16 @@ class Fault(Enum):
         "no Shift+Insert, set `applications.*.delivery` to keys."
     )
     TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
-    NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
+    NO_SUCH_DICTATION = "There is no such dictation. `yazses history` lists those that are kept."
+
+    # History
+    HISTORY_FAILED = (
+        "The stored history cannot be read or written. Free some disk space, or if it is damaged, "
+        "run `yazses history --clear`."
+    )
+    CLEARS_ALL = "`--clear` forgets every dictation, not only those found. Leave out `--search`."
+    NOTHING_TO_RETRY = "No failed dictation is kept. The latest five are, until the daemon stops."
+    RETRY_FAILED = "It failed again. `yazses logs` has the cause, and another model may do better."
 
     # Commands and words
     CANNOT_ERASE = "Nothing was erased: YazSes cannot be sure that its text is before the cursor."

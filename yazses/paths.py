@@ -43,6 +43,10 @@ def transcripts_dir() -> Path:
     return state_dir() / "transcripts"
 
 
+def history_file() -> Path:
+    return state_dir() / "history.sqlite"
+
+
 def models_dir() -> Path:
     return platformdirs.user_data_path("yazses") / "models"
 

@@ -16,6 +16,8 @@ MAX_INJECTED_CHARACTERS = 100_000
 MAX_SPOKEN_CHARACTERS = 5000
 MAX_QUESTION_CHARACTERS = 500
 MAX_CALLER_CHARACTERS = 80
+MAX_SEARCH_CHARACTERS = 500
+MAX_PAGE = 1000
 DEFAULT_ANSWER_S = 30
 LONGEST_ANSWER_S = 120
 
@@ -105,6 +107,26 @@ class Last(Call, frozen=True):
     method = "last"
     n: Annotated[int, Meta(ge=1)] = 1
     type: bool = False
+
+
+class History(Call, frozen=True):
+    """Returns past dictations, the newest first."""
+
+    method = "history"
+    search: Annotated[str, Meta(max_length=MAX_SEARCH_CHARACTERS)] = ""
+    before: Annotated[int, Meta(ge=1, le=2**62)] | None = None
+    """To get the next page, give the last id of this one."""
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = MAX_PAGE
+
+
+class ClearHistory(Call, frozen=True):
+    method = "clear_history"
+
+
+class Retry(Call, frozen=True):
+    """Decodes the latest failed clip again."""
+
+    method = "retry"
 
 
 class Inject(Call, frozen=True):
@@ -221,6 +243,21 @@ class Dictation(Struct):
     """Whether all of it reached a window."""
     raw: str = ""
     """The words as they were heard, before any clean-up."""
+
+
+class PastDictation(Struct):
+    id: int
+    """This is `time` in milliseconds, which no two dictations share."""
+    time: float
+    text: str
+    raw: str
+    typed: bool
+    application: str
+    """The class or app id of the window that had the focus, if the desktop tells it."""
+    program: str
+    """What that window's terminal ran, if it was found."""
+    failed: bool = False
+    """Whether speech was lost in decoding, and can be tried again."""
 
 
 class Answer(Struct, frozen=True):

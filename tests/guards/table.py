@@ -37,7 +37,7 @@ from yazses.characters import typable
 from yazses.cli import files, job_client, lifecycle
 from yazses.cli.doctor import redaction, report
 from yazses.client import Connection
-from yazses.config import repository
+from yazses.config import repository, schema
 from yazses.config.schema import Mcp
 from yazses.daemon import server
 from yazses.daemon.main import Daemon, serve
@@ -46,11 +46,12 @@ from yazses.desktop import sound_choice, speaker
 from yazses.desktop.linux import ipc, programs
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.sound import Source
-from yazses.dictation import delivery, machine, pipeline, strokes, targeting
+from yazses.dictation import delivery, history, machine, pipeline, strokes, targeting
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.states import Purpose, WaitedEnough
 from yazses.faults import Fault
+from yazses.history.store import Store
 from yazses.jobs import queue, worker
 from yazses.jobs.plan import Plan
 from yazses.jobs.transcript import formats
@@ -212,6 +213,14 @@ GUARDS = [
     Guard("W10", swap(job_client._call, Connection, NO_DAEMON), ONE_WORKER),
     Guard("W11", Shadow("sha256sum", 'command sha256sum "${@: -1}"'),  # Only the last file.
           "test_a_release_has_checksums_and_can_be_made_again"),
+    Guard("H1", redefine(schema.History, schema.History.days, 1),
+          "test_by_default_no_dictation_reaches_the_disk"),
+    Guard("H1", swap(history.History.add, history.LOCK_SCREEN, None),
+          "test_what_is_said_to_a_lock_screen_stays_off_the_disk"),
+    Guard("H2", returns(Store.clear, None),
+          "test_the_history_survives_a_kill_stays_private_and_is_gone_after_clear"),
+    Guard("H2", returns(Store.expire, 0),
+          "test_expired_words_are_overwritten_even_after_storing_is_turned_off"),
     Guard("D1", skip(delivery.Delivery._situation, Fault.SCREEN_LOCKED),
           "test_swaylock_gets_nothing_of_a_hold_and_the_words_are_kept"),
     Guard("D2", swap(sound_choice.choose, Source.is_monitor, False),

@@ -155,6 +155,6 @@ def test_a_bug_in_one_dictation_keeps_its_words_and_the_daemon(start, monkeypatc
         broken.setattr(world.parts.delivery.interpreter, "hear", lambda *_: 1 / 0)
         world.dictate()
     assert world.parts.feedback.notice is Fault.INTERNAL
-    assert world.parts.pipeline.latest(1) == wire.Dictation("w7", typed=False, raw="w7")
+    assert world.parts.history.latest(1).dictation == wire.Dictation("w7", typed=False, raw="w7")
     world.dictate()
     assert world.devices.typed == "w7"

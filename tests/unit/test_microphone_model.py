@@ -204,7 +204,7 @@ class Microphone(RuleBasedStateMachine):
         assert isinstance(self.coordinator.state, mic.Idle) and not self.world.microphone.on_block
         assert not self.calls and not self.world.parts.pipeline.pending
         assert self.world.devices.typed.replace(" ", "") == "".join(self.owed)
-        kept = " ".join(each.text for each in self.world.parts.pipeline._history).split()
+        kept = " ".join(each.dictation.text for each in self.world.parts.history.entries).split()
         assert not set(kept) & set(self.answers)
         reached.update(typed=len(self.owed), answered=len(self.answers))
         reached.update(self.refusals)

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from yazses import wire
+from yazses.cli import history
 from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, text_or_stdin
 from yazses.client import Client
 
@@ -18,6 +19,8 @@ def register(verbs: Verbs) -> None:
     parser.add_argument("--type", action="store_true", help="type it into the focused window")
     parser.add_argument("--raw", action="store_true", help="as it was heard, before clean-up")
 
+    history.register(verbs)
+
     parser = add_verb(verbs, "inject", inject, "date | yazses inject -")
     parser.add_argument("text", metavar="TEXT", help="- reads stdin")
 
@@ -28,7 +31,7 @@ def record(arguments: Arguments) -> None:
 
 
 def last(arguments: Arguments) -> None:
-    """Print, or type again, one of the latest 20 dictations."""
+    """Print, or type again, one of the latest dictations."""
     dictation = Client().last(arguments.n, type=arguments.type and not arguments.raw)
     text = (arguments.raw and dictation.raw) or dictation.text
     if not arguments.type:

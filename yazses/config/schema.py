@@ -90,6 +90,10 @@ class VocabularySettings(Struct, frozen=True):
     from_repository: bool = True
 
 
+class History(Struct, frozen=True):
+    days: Annotated[int, Meta(ge=0, le=36_500)] = 0
+
+
 class Tts(Struct, frozen=True):
     voice: Annotated[str, Meta(pattern=r"^[abefhijpz][fm]_[a-z]+$")] = "af_heart"
     voices_path: str = ""
@@ -120,6 +124,7 @@ class Settings(Struct, frozen=True):
     sendto: SendTo = SendTo()
     text: TextSettings = TextSettings()
     vocabulary: VocabularySettings = VocabularySettings()
+    history: History = History()
     tts: Tts = Tts()
     mcp: Mcp = Mcp()
     log: Log = Log()

@@ -28,6 +28,7 @@ from yazses.dictation.delivery import Delivery
 from yazses.dictation.devices import Devices
 from yazses.dictation.events import ClipDone, Events, StateChanged
 from yazses.dictation.feedback import Feedback
+from yazses.dictation.history import History
 from yazses.dictation.pipeline import Pipeline
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.repositories import Repositories
@@ -56,7 +57,8 @@ class Daemon:
         self.transcriber = Transcriber(*shared, Repositories(tasks))
         self.targeting = Targeting(config, feedback, self.devices)
         self.delivery = Delivery(*shared, self.targeting, Typist(events, self.devices))
-        self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery)
+        self.history = History(config, feedback)
+        self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery, self.history)
         self.coordinator = Coordinator(*shared, self.recorder, self.pipeline, tasks)
         player = VoicePlayer(settings.tts)
         self.asker = Asker(*shared, self.coordinator, self.recorder, self.transcriber, player)
@@ -84,6 +86,7 @@ class Daemon:
     async def start(self, supervisor: "system.supervisor.Supervisor") -> None:
         """Check the devices first, so that any status after `loading` shows what is missing."""
         await self.recorder.check()
+        self.tasks.start_soon(self.history.run)
         self.tasks.start_soon(self.recorder.run)
         self.tasks.start_soon(self.devices.run)
         await self.devices.check()
@@ -93,6 +96,7 @@ class Daemon:
 
     async def stop(self) -> None:
         await self.coordinator.finish()
+        await self.history.save()
         self.tasks.cancel_scope.cancel()
 
 

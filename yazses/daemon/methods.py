@@ -7,6 +7,7 @@ import anyio
 from msgspec.structs import replace
 
 from yazses import __version__, wire
+from yazses.daemon.history_methods import HistoryMethods
 from yazses.dictation import states as mic
 from yazses.wire import Methods, Update
 
@@ -29,6 +30,7 @@ class DictationMethods:
             wire.Inject: self.inject,
             wire.Attach: self.attach,
             wire.ChooseModel: self.choose_model,
+            **HistoryMethods(self._parts).table(),
         }
 
     async def status(self, call: wire.GetStatus, update: Update) -> wire.Status:
@@ -51,11 +53,12 @@ class DictationMethods:
         return self.current_status()
 
     async def last(self, call: wire.Last, update: Update) -> wire.Dictation:
-        dictation = self._parts.pipeline.latest(call.n)
+        entry = self._parts.history.latest(call.n)
         if call.type:
-            await self._parts.delivery.inject(dictation.text)
-            dictation.typed = True
-        return dictation
+            await self._parts.delivery.inject(entry.dictation.text)
+            entry.dictation.typed = True
+            self._parts.history.update(entry)
+        return entry.dictation
 
     async def inject(self, call: wire.Inject, update: Update) -> wire.Done:
         await self._parts.delivery.inject(call.text)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import anyio
 
-from yazses.actions import Program
+from yazses.actions import Program, Target
 from yazses.audio.recording import Recording
-from yazses.audio.samples import Samples
+from yazses.audio.samples import FRAME, Samples
 from yazses.config.schema import Settings
+from yazses.dictation.sound import Sound
 from yazses.dictation.states import Disposition, Purpose
 from yazses.recognition.engine import Context
 from yazses.recognition.transcript import Transcript
@@ -23,6 +24,8 @@ class Clip(Recording):
         self.settings = settings
         """Every stage uses these settings for this clip, as they were when the key was pressed."""
         self.transcript = Transcript(Context(settings.stt.language))
+        self.target: Target | None = None
+        """Where the words are to go. It is found early in the hold."""
         self.program = Program()
         """What the focused terminal runs. It is found early in the hold."""
         self.names: Callable[[], Names] = Names
@@ -31,11 +34,19 @@ class Clip(Recording):
         self.released_at = 0.0
         self.all_zero = True
         self.level = 0.0
+        self.sound = Sound()
+        self.has_failed = False
+        """Whether speech was lost in decoding. The history then keeps `sound`."""
+
+    @property
+    def has_voice(self) -> bool:
+        return self.quiet < self.samples // FRAME
 
     def add(self, audio: Samples) -> None:
         self.level = max(float(abs(audio).max(initial=0)), self.level * LEVEL_DECAY)
         self.all_zero = self.all_zero and not self.level
         super().add(audio)
+        self.sound.add(audio, has_voice=self.has_voice)
 
     def release(self, disposition: Disposition) -> None:
         self.disposition, self.released_at = disposition, anyio.current_time()

@@ -61,7 +61,8 @@ class Delivery:
             with contextlib.suppress(YazsesError):  # Typing will meet it again, and report it.
                 target = (await self._targeting.examine(target, clip.settings)).target
             clip.program = target.program
-            clip.changes.announce()
+        clip.target = target
+        clip.changes.announce()
         return target
 
     async def begin(self, clip: Clip, target: Target) -> str:

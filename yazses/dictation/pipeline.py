@@ -9,6 +9,7 @@ from yazses.dictation.clip import Clip
 from yazses.dictation.delivery import Delivery
 from yazses.dictation.events import ClipDone, Events
 from yazses.dictation.feedback import Feedback
+from yazses.dictation.history import Entry, History
 from yazses.dictation.states import Disposition
 from yazses.dictation.transcriber import Transcriber
 from yazses.faults import Fault, YazsesError
@@ -16,17 +17,21 @@ from yazses.wire import Dictation
 
 log = logging.getLogger(__name__)
 
-REMEMBERED = 20
-
 
 class Pipeline:
     def __init__(
-        self, events: Events, feedback: Feedback, transcriber: Transcriber, delivery: Delivery
+        self,
+        events: Events,
+        feedback: Feedback,
+        transcriber: Transcriber,
+        delivery: Delivery,
+        history: History,
     ) -> None:
         self._events, self._feedback = events, feedback
         self._transcriber, self._delivery = transcriber, delivery
         self._under_way: list[Clip] = []
-        self._history: list[Dictation] = []
+        self._history = history
+        self._entries: dict[Clip, Entry] = {}
 
     @property
     def pending(self) -> int:
@@ -35,11 +40,6 @@ class Pipeline:
     @property
     def busy(self) -> bool:
         return bool(self.pending) or self._delivery.busy
-
-    def latest(self, n: int) -> Dictation:
-        if n > len(self._history):
-            raise YazsesError(Fault.NO_SUCH_DICTATION)
-        return self._history[-n]
 
     def add(self, clip: Clip) -> None:
         """Give the clip its place in the order. `run` must follow."""
@@ -65,14 +65,18 @@ class Pipeline:
             self._feedback.tell(Fault.INTERNAL)
         finally:
             self._under_way.remove(clip)
-            self._history = [each for each in self._history if each.text][-REMEMBERED:]
+            if entry := self._entries.pop(clip, None):
+                self._history.update(entry)
             self._events.publish(ClipDone(clip.seconds))
 
     async def _hear(self, clip: Clip) -> Dictation:
-        words = await self._transcriber.words(clip)
-        dictation = Dictation(words, typed=False, raw=words)
-        if dictation.text:
-            self._history.append(dictation)
+        words = ""
+        try:
+            words = await self._transcriber.words(clip)
+        finally:
+            dictation = Dictation(words, typed=False, raw=words)
+            if words or (clip.has_failed and not clip.discarded):
+                self._entries[clip] = self._history.add(clip, dictation)
         return dictation
 
     async def _type_ahead(self, clip: Clip, target: Target | None) -> str | None:
@@ -97,6 +101,8 @@ class Pipeline:
                 raise YazsesError(Fault.NO_WINDOW)
             await self._delivery.finish(clip, dictation, target, begun)
         except YazsesError as error:
+            if error.fault in (Fault.PASSWORD_PROMPT, Fault.SCREEN_LOCKED):
+                self._entries[clip].is_secret = True
             self._feedback.tell(error.fault, error.detail)
 
 

@@ -74,7 +74,16 @@ class Transcriber:
             likely_text="" if clip.purpose is Purpose.ANSWER else rules.grammar.likely,
             suggest_terms=lambda text: clip.names().suggest(text, rules.vocabulary),
         )
-        await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=tell).run()
+
+        def on_loss(fault: Fault) -> None:
+            clip.has_failed = True
+            tell(fault)
+
+        try:
+            await PhraseLoop(clip, transcript, engine, reviser=self._reviser, on_loss=on_loss).run()
+        except Exception:
+            clip.has_failed = True
+            raise
 
     async def _load(self, stt: Stt) -> None:
         # A reviser is meant to improve on a small Whisper model, and would make Parakeet worse.
