@@ -33,6 +33,8 @@ class Fault(Enum):
     SERVICE_FAILED = "systemd refused. `journalctl --user -u yazses` has more."
     UNSAFE_FOLDER = "Remove that folder, or point the XDG variable at one of your own."
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
+    SETTINGS_KEPT = "The last good settings stay in force. `yazses config show` says what is wrong."
+    MODEL_KEPT = "The new model did not load, so the old one stays. `yazses logs` has the cause."
     NO_SUCH_SETTING = "`yazses config show` lists them all."
     BAD_FILE = "Correct the file and try again."
     FILE_TOO_LARGE = "Nothing was changed. Remove entries that you no longer need, and try again."
@@ -188,11 +190,15 @@ class Fault(Enum):
 class YazsesError(Exception):
     """A failure that the user can act on."""
 
-    def __init__(self, fault: Fault, detail: str = "", retry_after_s: int | None = None) -> None:
+    def __init__(
+        self, fault: Fault, detail: str = "", retry_after_s: int | None = None, *, line: int = 0
+    ) -> None:
         super().__init__(fault, detail)
         self.fault = fault
         self.detail = detail
         self.retry_after_s = retry_after_s
+        self.line = line
+        """Which line of a file is wrong, if that is the cause."""
 
     @property
     def code(self) -> str:

@@ -149,6 +149,12 @@ class ChooseModel(Call, frozen=True):
     """Whether it may fetch that model first."""
 
 
+class Reload(Call, frozen=True):
+    """Reads the settings file now, and returns when they are in force."""
+
+    method = "reload"
+
+
 class Say(Call, frozen=True):
     method = "say"
     text: Annotated[str, Meta(max_length=MAX_SPOKEN_CHARACTERS)]
@@ -258,6 +264,13 @@ class PastDictation(Struct):
     """What that window's terminal ran, if it was found."""
     failed: bool = False
     """Whether speech was lost in decoding, and can be tried again."""
+
+
+class Reloaded(Struct, frozen=True):
+    overridden: list[str]
+    """The settings that the daemon takes from its environment, and not from the file."""
+    model_problem: Notice | None
+    """Why the model that the settings name is not the one in use."""
 
 
 class Answer(Struct, frozen=True):

@@ -166,3 +166,18 @@ def test_setting_a_wrong_value_changes_nothing(home):
 def test_the_manual_lists_every_setting():
     manual = (Path(__file__).parents[2] / "design/manual/settings.md").read_text()
     assert set(re.findall(r"^\| `(\w+\.[\w.*]+)`", manual, re.MULTILINE)) == set(ANNOTATIONS)
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('# backend\n[injection]\nbackend = "x11"\n[hotkey]\n\nbackend = "banana"\n', 6),
+        ("\r\nhotkey = { latch = 7 }\r\n", 2),
+        ('[audio]\ndevice = """\nlatch\n"""\n[hotkey]\nlatch = [\n1]\n', 6),
+        ("[stt]\n\nmodel = small\n", 3),
+    ],
+)
+def test_a_mistake_has_its_line(home, content, line):
+    with pytest.raises(YazsesError, match=f"line {line}") as raised:
+        load(home, content)
+    assert raised.value.line == line

@@ -26,7 +26,7 @@ DAEMON_COMMAND = (sys.executable, "-P", "-m", "yazses", "daemon")
 def register(verbs: Verbs) -> None:
     add_verb(verbs, "start", start, "yazses start")
     add_verb(verbs, "stop", stop, "yazses stop")
-    add_verb(verbs, "restart", restart, "yazses config set hotkey.key f9 && yazses restart")
+    add_verb(verbs, "restart", restart, "yazses restart")
     add_verb(verbs, "daemon", daemon, "YAZSES_LOG_LEVEL=debug yazses daemon")
     parser = add_verb(verbs, "status", status, "yazses status --follow --json")
     parser.add_argument("--json", action="store_true", help="print JSON, an object a line")
@@ -103,7 +103,7 @@ def stop(arguments: Arguments) -> None:
 
 
 def restart(arguments: Arguments) -> None:
-    """Stop and start the daemon, which then reads the settings again."""
+    """Stop and start the daemon, as after an upgrade."""
     _prepare(quietly=True)  # A wrong setting must not cost the user a working daemon.
     if system.instance.running_pid():
         stop(arguments)
@@ -134,7 +134,7 @@ def _ask_for_the_best_model() -> None:
                 f"many mistakes, is downloaded ({download.megabytes / 1000:.1f} GB).\n"
                 f"{CATALOGUE[download.model].credit}\n"
                 "`yazses models progress` shows how far it is. "
-                f"To do without it: `yazses models use {now.model} && yazses restart`."
+                f"To do without it: `yazses models use {now.model}`."
             )
 
 

@@ -31,4 +31,4 @@ def list_microphones(arguments: Arguments) -> None:
     for each in found:
         star = "*" if each.id == chosen else " "
         print(star, each.id if namesakes[each.label] > 1 else each.label)
-    say('To choose one: yazses config set audio.device "NAME" && yazses restart')
+    say('To choose one: yazses config set audio.device "NAME"')

@@ -1,13 +1,12 @@
 """List, fetch, choose, check and remove models."""
 
 import contextlib
-import os
 from pathlib import Path
 
 import msgspec
 
 from yazses import system, wire
-from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, settings, warn
+from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, say, settings
 from yazses.client import QUICK_CALL_S, Client, Connection
 from yazses.config.schema import Stt
 from yazses.faults import Fault, YazsesError
@@ -98,7 +97,7 @@ def progress(arguments: Arguments) -> None:
 
 def use(arguments: Arguments) -> None:
     """Install a speech model, try it, and only then make it stt.model."""
-    from yazses.config.writer import set_setting
+    from yazses.cli.setting import change
     from yazses.models import library
     from yazses.recognition.loading import load_engine
 
@@ -110,11 +109,7 @@ def use(arguments: Arguments) -> None:
     stt = settings().stt
     library.ensure(name, "The model")
     load_engine(msgspec.structs.replace(stt, model=name))
-    set_setting("stt.model", name)
-    restart = " `yazses restart` applies it." if system.instance.running_pid() else ""
-    say(f"stt.model is now {name}.{restart}")
-    if os.environ.get("YAZSES_STT_MODEL", name) != name:
-        warn("YAZSES_STT_MODEL overrides it. Unset that variable.")
+    change("stt.model", name)
 
 
 def verify(arguments: Arguments) -> int:

@@ -6,7 +6,7 @@ from collections import deque
 
 import msgspec
 
-from yazses import paths, system
+from yazses import paths
 from yazses.cli import diagnosis, service
 from yazses.cli.verbs import Arguments, Verbs, add_group, add_verb, positive, say, settings
 
@@ -40,12 +40,10 @@ def config_show(arguments: Arguments) -> None:
 
 
 def config_set(arguments: Arguments) -> None:
-    """Check a value and write it to the settings file."""
-    from yazses.config.writer import set_setting
+    """Check a value, write it to the settings file, and apply it."""
+    from yazses.cli.setting import change
 
-    set_setting(arguments.name, arguments.value)
-    if system.instance.running_pid():
-        say("Saved. `yazses restart` applies it.")
+    change(arguments.name, arguments.value)
 
 
 def logs(arguments: Arguments) -> None:

@@ -1,4 +1,4 @@
-"""The daemon's one copy of the settings, and the rules, which are read again after each edit."""
+"""The daemon's one copy of the settings and of the rules. Both are replaced after an edit."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ class Configuration:
     async def rules(self, tell: Callable[[Fault, str], None]) -> Rules:
         """The grammars and the vocabulary. Their problems are told once for each edit."""
         async with self._loading:
-            stamps = fingerprint()
+            stamps = fingerprint(), self.settings
             if not self._loaded or self._loaded[0] != stamps:
                 problems: list[str] = []
                 rules = await to_thread.run_sync(load_rules, self.settings, problems.append)

@@ -73,10 +73,12 @@ def _read(path: Path, most_bytes: int) -> TextFile:
         text = data.decode(encoding := json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise YazsesError(Fault.BAD_FILE, f"{path}:{line} is not UTF-8. Save it so.") from error
+        detail = f"{path}:{line} is not UTF-8. Save it so."
+        raise YazsesError(Fault.BAD_FILE, detail, line=line) from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise YazsesError(Fault.BAD_FILE, f"{path}:{line} has a NUL byte. Save it as plain UTF-8.")
+        detail = f"{path}:{line} has a NUL byte. Save it as plain UTF-8."
+        raise YazsesError(Fault.BAD_FILE, detail, line=line)
     return TextFile(path, io.StringIO(text, newline="").readlines(), encoding, len(data))
 
 

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -37,17 +38,17 @@ def load_settings(warn: Warn) -> Settings:
     path = paths.config_file()
     sections: dict[str, Any] = {}
 
-    def take(name: str, value: object, source: str) -> None:
+    def take(name: str, value: object, source: str, line: Callable[[], int] = int) -> None:
         *tables, key = split_name(name)
         table = sections
         for each in tables:
             table = table.setdefault(each, {})
-        table[key] = parse_value(name, value, source)
+        table[key] = parse_value(name, value, source, line)
 
-    document, _valid = syntax.parse(read_text(path), path, warn)
+    document, valid = syntax.parse(read_text(path), path, warn)
     for keys, value in flatten(document):
         if generic(name := setting_name(".".join(keys))) in ANNOTATIONS:
-            take(name, value, str(path))
+            take(name, value, str(path), partial(syntax.line_of, keys, valid))
         else:
             warn(f"{path}: {unknown_setting(name, ANNOTATIONS)}")
     for variable, value in os.environ.items():
@@ -58,7 +59,7 @@ def load_settings(warn: Warn) -> Settings:
     return msgspec.convert(sections, Settings)
 
 
-def parse_value(name: str, value: object, source: str) -> Any:
+def parse_value(name: str, value: object, source: str, line: Callable[[], int] = int) -> Any:
     """Convert `value` to the setting's type, ignoring case and spaces where they mean nothing."""
     kind = types.type_info(ANNOTATIONS[generic(name)])
     written = value
@@ -75,8 +76,16 @@ def parse_value(name: str, value: object, source: str) -> Any:
     try:
         return msgspec.convert(value, ANNOTATIONS[generic(name)], strict=False)
     except msgspec.ValidationError as error:
-        detail = f"{source}: {name} cannot be {written!r}. Allowed: {_allowed(kind)}."
-        raise YazsesError(Fault.BAD_SETTINGS, detail) from error
+        where = f" (line {number})" if (number := line()) else ""
+        detail = f"{source}: {name} cannot be {written!r}{where}. Allowed: {_allowed(kind)}."
+        raise YazsesError(Fault.BAD_SETTINGS, detail, line=number) from error
+
+
+def default_of(name: str) -> object:
+    section, *_, key = split_name(name)
+    return getattr(
+        Application() if section == "applications" else getattr(Settings(), section), key
+    )
 
 
 def plain_name(written: str) -> str:

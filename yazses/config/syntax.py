@@ -7,6 +7,8 @@ space. They are looked for only at the spot where the parser stops, which is nev
 import re
 import tomllib
 from collections.abc import Callable
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ ADVICE = {
     "Illegal character '\\n'": "The closing quote is missing.",
 }
 """The key is the start of the parser's message."""
+MOST_TRIES = 50
 _PLACE = re.compile(r".* \(at line (\d+), column (\d+)\)")
 
 
@@ -34,13 +37,29 @@ def parse(text: str, path: Path, warn: Callable[[str], None]) -> tuple[dict[str,
             if not (slip := _slip(lines[row][column:])):
                 advice = (ADVICE[start] for start in ADVICE if cause.startswith(start))
                 detail = " ".join([f"{path} is not valid TOML: {cause}.", *advice])
-                raise YazsesError(Fault.BAD_FILE, detail) from error
+                raise YazsesError(Fault.BAD_FILE, detail, line=row + 1) from error
             meant, fix = slip
             lines[row] = lines[row][:column] + meant + lines[row][column + len(meant) :]
             slips.append(f"{path}:{row + 1} is not valid TOML: {fix}.")
     for message in dict.fromkeys(slips):
         warn(message)
     return document, valid
+
+
+def line_of(keys: list[str], valid: str) -> int:
+    """Return the line of `valid` that sets these keys. The parser keeps no such places."""
+    lines = valid.split("\n")
+    mentions = [number for number, line in enumerate(lines, 1) if keys[-1] in line]
+    for number in mentions[:MOST_TRIES]:
+        try:
+            reduce(getitem, keys, tomllib.loads("\n".join(lines[:number])))
+        except KeyError:
+            continue
+        except ValueError:  # A value of several lines starts here, or the line is inside one.
+            if not re.search(rf"""{re.escape(keys[-1])}["']?\s*=""", lines[number - 1]):
+                continue
+        return number
+    return 0
 
 
 def _locate(error: Exception, lines: list[str]) -> tuple[str, int, int]:

@@ -13,7 +13,8 @@ from yazses.config.files import TextFile, open_to_edit
 from yazses.faults import Fault, YazsesError
 
 
-def set_setting(written_name: str, written_value: str) -> None:
+def set_setting(written_name: str, written_value: str) -> tuple[str, object, object]:
+    """Return the setting's proper name, and the file's value before and after."""
     name = reader.setting_name(written_name)
     if reader.generic(name) not in reader.ANNOTATIONS:
         raise YazsesError(Fault.NO_SUCH_SETTING, reader.unknown_setting(name, reader.ANNOTATIONS))
@@ -22,12 +23,11 @@ def set_setting(written_name: str, written_value: str) -> None:
     file = open_to_edit(paths.config_file())
     # A broken file is reported, never overwritten.
     values, before = syntax.parse(file.text, file.path, warn=lambda _slip: None)
-    spellings = [
-        keys for keys, _ in reader.flatten(values) if reader.setting_name(".".join(keys)) == name
-    ]
+    found = [it for it in reader.flatten(values) if reader.setting_name(".".join(it[0])) == name]
+    keys, old = found[-1] if found else (reader.split_name(name), reader.default_of(name))
     document = tomlkit.parse(before)
     # If the file has both `[hotkey]` and `[Hotkey]`, the last one counts, so change that.
-    *sections, key = spellings[-1] if spellings else reader.split_name(name)
+    *sections, key = keys
     table: Any = document
     for section in sections:
         table = table.setdefault(_as_spelled(section, table), tomlkit.table())
@@ -35,6 +35,7 @@ def set_setting(written_name: str, written_value: str) -> None:
             raise YazsesError(Fault.BAD_FILE, f"{file.path}: {section} must be a table.")
     table[key] = value
     file.save(_patched(file, before, tomlkit.dumps(document)))
+    return name, old, value
 
 
 def _patched(file: TextFile, before: str, after: str) -> Iterator[str]:

@@ -16,10 +16,12 @@ from yazses.agents.model_tools import ModelTools
 from yazses.agents.playback import VoicePlayer
 from yazses.config.current import Configuration
 from yazses.config.schema import Settings
+from yazses.daemon.displays import show_displays
 from yazses.daemon.endpoint import Endpoint
 from yazses.daemon.logs import when_the_disk_fills
 from yazses.daemon.memory import MemoryTrimmer
 from yazses.daemon.methods import DictationMethods
+from yazses.daemon.reloading import Reloader
 from yazses.daemon.server import Server
 from yazses.desktop.microphone import Microphone
 from yazses.dictation.changeover import Changeover
@@ -67,6 +69,7 @@ class Daemon:
         self.changeover = Changeover(
             events, feedback, self.transcriber, self.downloads, tasks, lambda: self.coordinator.busy
         )
+        self.reloader = Reloader(self)
         tasks.start_soon(self.delivery.expire_held_enter)
         tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)
 
@@ -90,6 +93,7 @@ class Daemon:
         self.tasks.start_soon(self.recorder.run)
         self.tasks.start_soon(self.devices.run)
         await self.devices.check()
+        self.tasks.start_soon(self.reloader.run)
         await self.transcriber.load()
         supervisor.tell("READY=1")
         await self.asker.warm()
@@ -117,9 +121,7 @@ async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
                 tasks.start_soon(_stay_until_replaced, endpoint, daemon)
                 tasks.start_soon(supervisor.feed_watchdog)
                 tasks.start_soon(daemon.start, supervisor)
-                if settings.feedback.tray:
-                    status = DictationMethods(daemon).current_status
-                    tasks.start_soon(system.indicator.show_in_tray, status, daemon.events.next)
+                tasks.start_soon(show_displays, daemon)
                 await anext(signals)
                 supervisor.tell("STOPPING=1")
                 log.info("stopping once all that was said is typed; another signal stops at once")

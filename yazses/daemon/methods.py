@@ -30,6 +30,7 @@ class DictationMethods:
             wire.Inject: self.inject,
             wire.Attach: self.attach,
             wire.ChooseModel: self.choose_model,
+            wire.Reload: self._parts.reloader.reload,
             **HistoryMethods(self._parts).table(),
         }
 
@@ -83,7 +84,7 @@ class DictationMethods:
             pid=os.getpid(),
             hotkey=self._parts.devices.hotkey,
             missing=[wire.Notice.of(fault) for fault in feedback.missing.values()],
-            notice=wire.Notice.of(feedback.notice) if feedback.notice else None,
+            notice=wire.Notice(feedback.notice.code, feedback.message) if feedback.notice else None,
             version=__version__,
             microphone_open=self._parts.recorder.is_open,
             download=self._parts.changeover.download,

@@ -20,14 +20,14 @@ def microphones() -> list[Source]:
 
 class Microphone:
     def __init__(self, device: str) -> None:
-        self._device = device
+        self.device = device
         self._open_id = ""
         self._closing = threading.Event()
         self._reader: threading.Thread | None = None
 
     def check(self) -> Source:
         """The source that would be opened now. Nothing is recorded."""
-        return _attempt(lambda: find_microphone(self._device)[1])
+        return _attempt(lambda: find_microphone(self.device)[1])
 
     def open(self, on_block: OnBlock) -> int:
         """Return the sample rate. `on_block` runs on another thread, and gets None at the end."""
@@ -50,7 +50,7 @@ class Microphone:
             self._reader.join(TIMEOUT_S)  # A card that never closes must not stop the next hold.
 
     def _record(self) -> Input:
-        system, source = find_microphone(self._device)
+        system, source = find_microphone(self.device)
         self._open_id = source.id
         return system.InputStream(source)
 

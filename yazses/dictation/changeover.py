@@ -43,6 +43,13 @@ class Changeover:
         elif choice.model == BEST:
             self._tasks.start_soon(self._change)
 
+    async def follow_settings(self) -> None:
+        """Load the model that the settings now choose. The present one serves until then."""
+        await self._events.until(StatusEvent, lambda: self._transcriber.engine)
+        async with self._one_at_a_time:
+            if not await self._transcriber.is_up_to_date():
+                await self._transcriber.load()
+
     async def _follow_download(self) -> None:
         while not await self._downloads.wait(BEST, PROGRESS_EVERY_S):
             self._note_progress()
@@ -60,8 +67,8 @@ class Changeover:
         self._events.publish(DownloadChanged())
 
     async def _change(self) -> None:
+        await self._events.until(StatusEvent, lambda: not self._is_busy())
         async with self._one_at_a_time:
-            await self._events.until(StatusEvent, lambda: not self._is_busy())
             if self._transcriber.model != BEST:
                 await self._transcriber.load()
                 if self._transcriber.model == BEST:

@@ -49,6 +49,10 @@ class Delivery:
     def busy(self) -> bool:
         return self._one_at_a_time.locked()
 
+    def held_off(self) -> contextlib.AbstractAsyncContextManager[None]:
+        """Nothing is typed inside this, so the keyboard can be replaced."""
+        return self._one_at_a_time
+
     async def focus(self) -> Target | None:
         try:
             return await self._typist.focus()

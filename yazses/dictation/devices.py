@@ -9,6 +9,7 @@ import anyio
 from yazses import system
 from yazses.actions import LOCK_SCREEN, Target
 from yazses.config.current import Configuration
+from yazses.config.schema import Settings
 from yazses.desktop.keyboard import Input, Keyboard, Paused
 from yazses.desktop.watcher import UserKeys, Watcher
 from yazses.dictation.events import Events
@@ -70,6 +71,14 @@ class Devices:
             self._follows_systemd &= not any(map(environment.get, system.backends.DISPLAYS))
             system.backends.adopt_session(environment)
             await self.check()
+
+    async def follow_settings(self, old: Settings, new: Settings) -> None:
+        """Reopen only what has changed, as a portal may ask for permission each time."""
+        backends = system.backends
+        if backends.keyboard_depends_on(old) != backends.keyboard_depends_on(new):
+            await self._keyboard.reopen()
+        if backends.watcher_depends_on(old) != backends.watcher_depends_on(new):
+            await self._watcher.reopen()
 
     async def run(self) -> None:
         async with anyio.create_task_group() as tasks:

@@ -44,6 +44,10 @@ class NoticesChanged(Struct, frozen=True):
     """A fault was reported, or a missing part is back."""
 
 
+class SettingsChanged(Struct, frozen=True):
+    """The settings were edited, or a part has caught up with them."""
+
+
 StatusEvent = (
     StateChanged
     | MicrophoneToggled
@@ -52,6 +56,7 @@ StatusEvent = (
     | EngineLoaded
     | DownloadChanged
     | NoticesChanged
+    | SettingsChanged
 )
 Event = StatusEvent | QuestionDone | Input | mic.ClipEvent
 E = TypeVar("E", bound=Event)

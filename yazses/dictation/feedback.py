@@ -24,16 +24,25 @@ class Feedback:
         self._one_notification = anyio.CapacityLimiter(1)
         self.missing: dict[str, Fault] = {}
         self.notice: Fault | None = None
+        self.message = ""
+        """What the user was told of `notice`."""
 
     def cue(self, cue: Cue) -> None:
         if self._config.settings.feedback.cues:
             self._tasks.start_soon(self._play, cue)
 
-    def tell(self, fault: Fault, detail: str = "") -> None:
+    def tell(self, fault: Fault, detail: str = "", *, line: int = 0) -> None:
+        """`line` is the line of the settings file that is wrong."""
         log.warning("%s", YazsesError(fault, detail))
         self.notice = fault
+        self.message = f"Line {line} of config.toml is wrong. " * bool(line) + fault.value
         self._events.publish(NoticesChanged())
-        self.notify("YazSes", fault.value)
+        self.notify("YazSes", self.message)
+
+    def withdraw(self, fault: Fault) -> None:
+        if self.notice is fault:
+            self.notice = None
+            self._events.publish(NoticesChanged())
 
     def notify(self, title: str, body: str) -> None:
         if self._config.settings.feedback.notifications:

@@ -49,7 +49,7 @@ class Reconnector(Generic[B]):
         self._asked = self._answered = 0
         self._opening_since: float | None = None
         self.paused_by: Fault | None = None
-        self._resuming = False
+        self._resuming = self._is_outdated = False
         self.backend: B | None = None
 
     @property
@@ -73,6 +73,11 @@ class Reconnector(Generic[B]):
     async def resume(self) -> None:
         """Ask again for a back end that the desktop has paused."""
         self._resuming = True
+        await self.check()
+
+    async def reopen(self) -> None:
+        """Replace the back end, as its settings have changed."""
+        self._is_outdated = True
         await self.check()
 
     async def check(self) -> None:
@@ -105,6 +110,11 @@ class Reconnector(Generic[B]):
                 await self._disconnect()
 
     async def _look(self) -> None:
+        if self._is_outdated:
+            self._is_outdated = False
+            await self._disconnect()
+            self._feedback.has(self._part)
+            self._on_change(None)
         if self.backend:
             try:
                 await self.call(lambda backend: backend.maintain())

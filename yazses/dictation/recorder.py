@@ -49,6 +49,10 @@ class Recorder:
             self._clip = None
             clip.end()
 
+    def follow_settings(self) -> None:
+        self._microphone.device = self._config.settings.audio.device
+        self._changes.announce()
+
     async def check(self) -> None:
         if self.is_open:  # A bare sound card would refuse to be opened twice.
             return
@@ -64,7 +68,8 @@ class Recorder:
             if self._wanted:
                 await self._record_or_report()
             with anyio.move_on_after(RETRY_S if "microphone" in self._feedback.missing else None):
-                await self._changes.until(lambda: self._clip)
+                if not self._clip:
+                    await self._changes.next()
             if not self._wanted:
                 await self.check()
 

@@ -38,9 +38,20 @@ class Transcriber:
         self.model = config.settings.stt.model
         self.engine: Engine | None = None
         self._reviser: Engine | None = None
+        self._loaded_with: Stt | None = None
 
     async def choose(self) -> Choice:
         return await _on_a_thread(choose, self._config.settings.stt)
+
+    async def is_up_to_date(self) -> bool:
+        """Each clip names its own language, so any that the engine knows needs no new one."""
+        stt, loaded = self._config.settings.stt, self._loaded_with
+        if not (loaded and self.engine) or stt.language not in (
+            "auto",
+            *self.engine.traits.languages,
+        ):
+            return False
+        return replace(stt, model=(await self.choose()).model, language=loaded.language) == loaded
 
     async def load(self) -> None:
         """Load the chosen model. A clip that is under way ends with the engine that it has."""
@@ -91,6 +102,7 @@ class Transcriber:
         reviser = await _on_a_thread(_load_reviser, stt) if revises else None
         engine = await _on_a_thread(load_engine, stt)
         self.model, self.engine, self._reviser = stt.model, engine, reviser
+        self._loaded_with = stt
 
 
 def _load_reviser(stt: Stt) -> Engine:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from yazses.config.schema import Settings
 from yazses.desktop.keyboard import Keyboard, OnInput, Paused, hotkeys
 from yazses.desktop.linux import bus, current
@@ -54,6 +56,16 @@ def hotkey_backends(settings: Settings) -> list[str]:
 def keyboard_sees_hotkey(settings: Settings) -> bool:
     """On X11 one back end does both, as it must tell its own keys from the user's."""
     return typing_backends(settings) == ["x11"] and hotkey_backends(settings) in (["x11"], [])
+
+
+def keyboard_depends_on(settings: Settings) -> object:
+    """Return all of the settings that an open keyboard has taken in."""
+    watched = keyboard_sees_hotkey(settings) and watcher_depends_on(settings)
+    return replace(settings.injection, key_delay_ms=0), watched
+
+
+def watcher_depends_on(settings: Settings) -> object:
+    return hotkeys(settings.hotkey), hotkey_backends(settings), keyboard_sees_hotkey(settings)
 
 
 def open_keyboard(settings: Settings, on_input: OnInput, user: UserKeys) -> Keyboard:

@@ -99,7 +99,7 @@ def _binding() -> str:
     program = Path(sys.argv[0]).absolute()
     if program.name == "yazses":
         steps += f"\nIf the desktop does not find `yazses`, write {program} in its place."
-    return f"run `yazses config set hotkey.backend none` and `yazses restart`, and {steps}"
+    return f"run `yazses config set hotkey.backend none`, and {steps}"
 
 
 def _udev(name: str, rule: str) -> str:

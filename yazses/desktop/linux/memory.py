@@ -29,6 +29,7 @@ def share_one_heap() -> None:
 
 def settle() -> None:
     """Call this once the models are loaded, so that later collections skip their objects."""
+    gc.unfreeze()  # A model that has been replaced must be freed.
     return_free_memory()
     gc.freeze()
 

@@ -1,0 +1,38 @@
+"""Run the tray icon for as long as the settings want it."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import anyio
+
+from yazses import system
+from yazses.config.schema import Feedback
+from yazses.daemon.methods import DictationMethods
+from yazses.dictation.events import SettingsChanged
+
+if TYPE_CHECKING:
+    from yazses.daemon.main import Daemon
+
+
+async def show_displays(parts: "Daemon") -> None:
+    status = DictationMethods(parts).current_status
+    tray = partial(system.indicator.show_in_tray, status, parts.events.next)
+    await _follow(parts, lambda wanted: wanted.tray, tray)
+
+
+async def _follow(
+    parts: "Daemon", wish: Callable[[Feedback], object], show: Callable[[], Awaitable[None]]
+) -> None:
+    """Run `show` while `wish` is true of the settings, and afresh whenever it changes."""
+
+    def current() -> object:
+        return wish(parts.config.settings.feedback)
+
+    while True:
+        async with anyio.create_task_group() as tasks:
+            if wished := current():
+                tasks.start_soon(show)
+            while current() == wished:
+                await parts.events.next(SettingsChanged)
+            tasks.cancel_scope.cancel()
