@@ -121,7 +121,16 @@ class Fault(Enum):
     PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."
     NO_TMUX_PANE = "The tmux pane cannot be reached. Check `injection.tmux_pane`."
     NOT_ON_LAYOUT = "A character cannot be typed on this layout. `yazses last` has the words."
-    NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config set hotkey.key`."
+    NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config hotkey`."
+    NOTHING_PRESSED = "No key was seen. Try again; if a pedal is never seen, have it send F13."
+    NEEDED_FOR_TYPING = (
+        "That cannot be the hotkey, as it is needed for typing. Add Ctrl, Alt or Super to one key, "
+        "or have your pedal send F13."
+    )
+    CANNOT_LEARN = (
+        "This desktop shows YazSes no keys. Choose the shortcut in the desktop's settings, or "
+        "allow input devices as `yazses doctor` says."
+    )
     NO_PORTAUDIO = "No sound server answers, and PortAudio is missing. `yazses doctor` has the fix."
     NO_MICROPHONE = (
         "No microphone, or not the one that `audio.device` names. Plug it in, or start the sound "

@@ -31,6 +31,8 @@ def change(written_name: str, written_value: str) -> None:
         raise YazsesError(Fault.named(applied.model_problem.fault), detail)
     elif applied:
         _describe(name, new, Client().status())
+    if name in reader.TRIGGERS and "caps_lock" in str(new) and os.environ.get("WAYLAND_DISPLAY"):
+        warn("on Wayland, the key also toggles capitals until you set the XKB option caps:none.")
     if name == "history.days" and old and not new:
         say("What is stored expires as before. `yazses history --clear` deletes it now.")
 

@@ -18,6 +18,8 @@ def register(verbs: Verbs) -> None:
     parser = add_verb(config, "set", config_set, "yazses config set hotkey.key f9")
     parser.add_argument("name", metavar="SECTION.KEY")
     parser.add_argument("value", metavar="VALUE")
+    parser = add_verb(config, "hotkey", config_hotkey, "yazses config hotkey")
+    parser.add_argument("--command", action="store_true", help="learn the key for voice commands")
 
     parser = add_verb(verbs, "logs", logs, "yazses logs -n 20 --follow")
     parser.add_argument("-n", "--lines", type=positive, default=100, metavar="N")
@@ -44,6 +46,13 @@ def config_set(arguments: Arguments) -> None:
     from yazses.cli.setting import change
 
     change(arguments.name, arguments.value)
+
+
+def config_hotkey(arguments: Arguments) -> None:
+    """Make the key, chord, mouse button or pedal that you press next the hotkey."""
+    from yazses.cli.hotkey import learn
+
+    learn("hotkey.command_key" if arguments.command else "hotkey.key")
 
 
 def logs(arguments: Arguments) -> None:

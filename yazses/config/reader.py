@@ -12,7 +12,7 @@ from msgspec import inspect as types
 from msgspec.structs import fields
 
 from yazses import paths
-from yazses.config import syntax
+from yazses.config import syntax, triggers
 from yazses.config.files import read_text
 from yazses.config.schema import Application, Settings
 from yazses.faults import Fault, YazsesError
@@ -28,6 +28,7 @@ ANNOTATIONS = {
 VARIABLES = {
     f"YAZSES_{name.replace('.', '_').upper()}": name for name in ANNOTATIONS if "*" not in name
 }
+TRIGGERS = ("hotkey.key", "hotkey.command_key")
 SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 Warn = Callable[[str], None]
@@ -69,15 +70,19 @@ def parse_value(name: str, value: object, source: str, line: Callable[[], int] =
             value = SWITCHES.get(value.lower(), value)
         elif isinstance(kind, types.LiteralType):
             value = re.sub(r"[\s+]", "_", plain_name(value))
+        elif name in TRIGGERS:
+            is_none = (name, value.lower()) == ("hotkey.command_key", "none")
+            value = "none" if is_none else triggers.canonical(value)
         elif name in ("stt.model", "stt.reviser", "tts.voice") and "/" not in value:
             value = value.lower()
-    elif isinstance(kind, types.StrType) and type(value) is int:
+    elif isinstance(kind, types.StrType) and type(value) is int and name not in TRIGGERS:
         value = str(value)
     try:
         return msgspec.convert(value, ANNOTATIONS[generic(name)], strict=False)
     except msgspec.ValidationError as error:
         where = f" (line {number})" if (number := line()) else ""
-        detail = f"{source}: {name} cannot be {written!r}{where}. Allowed: {_allowed(kind)}."
+        allowed = triggers.ALLOWED if name in TRIGGERS else _allowed(kind)
+        detail = f"{source}: {name} cannot be {written!r}{where}. Allowed: {allowed}."
         raise YazsesError(Fault.BAD_SETTINGS, detail, line=number) from error
 
 

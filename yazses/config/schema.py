@@ -4,13 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-HotkeyName = Literal[
-    "right_ctrl", "left_ctrl", "right_alt", "left_alt", "right_super", "left_super",
-    "menu", "pause", "scroll_lock", "insert",
-    "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12",
-    "f13", "f14", "f15", "f16", "f17", "f18", "f19", "f20",
-]  # fmt: skip
-
 Language = Literal[
     "auto", "af", "am", "ar", "as", "az", "ba", "be", "bg", "bn", "bo", "br", "bs", "ca", "cs",
     "cy", "da", "de", "el", "en", "es", "et", "eu", "fa", "fi", "fo", "fr", "gl", "gu", "ha",
@@ -31,8 +24,9 @@ class Stt(Struct, frozen=True):
 
 
 class Hotkey(Struct, frozen=True):
-    key: HotkeyName = "right_ctrl"
-    command_key: Literal[HotkeyName, "none"] = "none"
+    key: str = "right_ctrl"
+    """`config/triggers.py` says what this and the next may be."""
+    command_key: str = "none"
     latch: bool = False
     backend: Literal["auto", "x11", "evdev", "portal", "none"] = "auto"
 

@@ -14,7 +14,7 @@ from yazses.cli.doctor.redaction import anonymous, safe_log
 
 LOG_LINES = 200
 LIBRARIES = ("av", "ctranslate2", "faster-whisper", "onnxruntime", "phonemizer", "sounddevice")
-SHOWN_AS_IS = ("stt.model", "tts.voice", "injection.layout")
+SHOWN_AS_IS = ("stt.model", "tts.voice", "injection.layout", "hotkey.key", "hotkey.command_key")
 
 
 def compose() -> str:

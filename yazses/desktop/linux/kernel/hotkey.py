@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from evdev import InputDevice, ecodes
 
+from yazses.config import triggers
 from yazses.config.schema import Hotkey
 from yazses.desktop.keyboard import Input, OnInput, hotkeys
 from yazses.desktop.linux.kernel.devices import Device, Devices
@@ -23,9 +24,12 @@ class EvdevWatcher:
         self.hotkey: str = settings.key
         self._on_input = on_input
         self._presses = Presses(hotkeys(settings), on_input)
-        self._devices = Devices({*self._presses.hotkeys, *BUTTONS, ecodes.KEY_A, ecodes.BTN_TOUCH})
+        self._devices = Devices(
+            {*self._presses.chords.codes, *BUTTONS, ecodes.KEY_A, ecodes.BTN_TOUCH}
+        )
         found = list(self._devices.arrivals())
-        if not any(keycode(settings.key) in device.keys for device in found):
+        keys = {keycode(side) for side in triggers.sides(triggers.parts(settings.key)[-1])}
+        if not any(keys & device.keys for device in found):
             for device in found:
                 device.close()
             detail = "No keyboard with the hotkey can be read in /dev/input."

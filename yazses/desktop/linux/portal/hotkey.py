@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from yazses.config import triggers
 from yazses.config.schema import Hotkey
 from yazses.desktop.keyboard import Input, OnInput
 from yazses.desktop.linux.portal import plasma
 from yazses.desktop.linux.portal.session import Options, Session
+from yazses.desktop.linux.x11.keysyms import keysym_name
 from yazses.faults import Fault, YazsesError
 
 INTERFACE = "GlobalShortcuts"
@@ -15,6 +17,8 @@ SHORTCUTS = {  # Each has a description, keys to propose instead of a modifier, 
         "Hold to give a command", ("f10", "f9"), (Input.COMMAND_KEY_DOWN, Input.COMMAND_KEY_UP)
     ),
 }  # fmt: skip
+UNBINDABLE = (*triggers.MODIFIERS, *triggers.BUTTONS, "caps_lock")
+"""A desktop's shortcut cannot end in one of these."""
 
 Shortcuts = list[tuple[str, Options]]
 
@@ -102,10 +106,21 @@ class PortalWatcher:
 def _proposals(settings: Hotkey) -> Shortcuts:
     keys: dict[str, str] = {"dictate": settings.key, "command": settings.command_key}
     for name, key in keys.items():
-        if key.startswith(("left_", "right_")):  # A shortcut cannot be a modifier alone.
+        last = triggers.parts(key)[-1]
+        if last in UNBINDABLE or triggers.code_in(last):
             keys[name] = next(each for each in SHORTCUTS[name][1] if each not in keys.values())
     return [
-        (name, {"description": ("s", SHORTCUTS[name][0]), "preferred_trigger": ("s", key.title())})
+        (
+            name,
+            {"description": ("s", SHORTCUTS[name][0]), "preferred_trigger": ("s", _spelled(key))},
+        )
         for name, key in keys.items()
         if key != "none"
     ]
+
+
+def _spelled(trigger: str) -> str:
+    """Write a trigger as the XDG shortcuts specification does, which knows no left or right."""
+    *modifiers, key = triggers.parts(trigger)
+    names = (each.rpartition("_")[2].replace("super", "logo").upper() for each in modifiers)
+    return "+".join([*names, keysym_name(key)])

@@ -3,59 +3,38 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable
 
 from Xlib import X
 
-from yazses.desktop.keyboard import Input, OnInput
+from yazses.desktop.chords import Chords
+from yazses.desktop.linux.x11.keysyms import BUTTON, SCROLL_BUTTONS
 from yazses.desktop.linux.x11.record import DeviceEvents
 
 REPEAT_GAP_S = 0.02
 """VNC servers and virtual machines repeat a key as a release and a press with no gap between."""
 ECHO_EXPIRES_S = 5.0
 CATCH_UP_S = 0.05
-SCROLL_BUTTONS = range(4, 8)
-
-
-class Hotkey:
-    """One key, reported only when it really goes down or comes up."""
-
-    def __init__(self, keycodes: set[int], repeats: bool, report: Callable[[bool], None]) -> None:
-        self.keycodes, self.repeats = keycodes, repeats
-        self._report = report
-        self._down = False
-        self._release: threading.Timer | None = None
-        self._lock = threading.Lock()
-
-    def moved(self, *, down: bool) -> None:
-        if self._release:
-            self._release.cancel()
-        if down or not self.repeats:
-            self._settle(down)
-        else:
-            self._release = threading.Timer(REPEAT_GAP_S, self._settle, [False])
-            self._release.start()
-
-    def _settle(self, down: bool) -> None:
-        with self._lock:
-            if down != self._down:
-                self._down = down
-                self._report(down)
 
 
 class Listener(threading.Thread):
     """It records from the moment that it is made, and ends when the display does."""
 
-    def __init__(
-        self, hotkeys: Iterable[Hotkey], shifts: Collection[int], on_input: OnInput
-    ) -> None:
+    def __init__(self, chords: Chords, after_hotkey: Callable[[int], None]) -> None:
+        """`after_hotkey` gets the code of a hotkey's part whenever that goes down or comes up."""
         super().__init__(name="keys", daemon=True)
         self._events = DeviceEvents()
-        self._hotkeys = {code: hotkey for hotkey in hotkeys for code in hotkey.keycodes}
-        self._shifts = shifts
-        self._on_input = on_input
+        self._chords, self._after_hotkey = chords, after_hotkey
+        self._lock = threading.Lock()
+        self._releases: dict[int, threading.Timer] = {}
         self._echoes: deque[tuple[int, int, float]] = deque()
         self._caught_up = threading.Condition()
+
+    def follow(self, chords: Chords) -> None:
+        """Watch other keys from now on. A hold of the old ones ends."""
+        with self._lock:
+            self._chords.release_all()
+            self._chords = chords
 
     def expect(self, kind: int, keycode: int) -> None:
         """Announce an event that we are about to fake: it will look just like the user's."""
@@ -78,13 +57,28 @@ class Listener(threading.Thread):
         self._events.close()
 
     def _report(self, kind: int, code: int) -> None:
-        if kind == X.ButtonPress:
-            if code not in SCROLL_BUTTONS:
-                self._on_input(Input.OTHER)
-        elif code in self._hotkeys:
-            self._hotkeys[code].moved(down=kind == X.KeyPress)
-        elif kind == X.KeyPress:
-            self._on_input(Input.SHIFT if code in self._shifts else Input.OTHER)
+        if kind in (X.ButtonPress, X.ButtonRelease):
+            if code in SCROLL_BUTTONS:
+                return
+            code += BUTTON
+        with self._lock:
+            if pending := self._releases.pop(code, None):
+                pending.cancel()
+            is_hotkey = code in self._chords.codes
+            if kind in (X.KeyPress, X.ButtonPress):
+                self._chords.press(code)
+            elif is_hotkey and kind == X.KeyRelease and code not in self._chords.modifiers:
+                self._releases[code] = threading.Timer(REPEAT_GAP_S, self._release, [code])
+                self._releases[code].start()
+            else:
+                self._chords.release(code)
+        if is_hotkey:
+            self._after_hotkey(code)
+
+    def _release(self, code: int) -> None:
+        with self._lock:
+            if self._releases.get(code) is threading.current_thread():
+                self._chords.release(code)
 
     def _is_echo(self, kind: int, keycode: int) -> bool:
         while self._echoes and time.monotonic() - self._echoes[0][2] > ECHO_EXPIRES_S:

@@ -9,20 +9,20 @@ many of ours to send again.
 import contextlib
 import time
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Any
 
 from Xlib import X, error
 from Xlib.display import Display
 
 from yazses.actions import GRABBER, LOCK_SCREEN, Stroke, Target, Window
-from yazses.desktop.keyboard import Hotkeys, Input, Obstacle, OnInput, Sent
+from yazses.desktop.keyboard import Hotkeys, Obstacle, OnInput, Sent
 from yazses.desktop.linux.screensaver import ScreenSaver
-from yazses.desktop.linux.x11.hotkey import Hotkey, Listener
+from yazses.desktop.linux.x11.hotkey import Listener
 from yazses.desktop.linux.x11.keymap import Keymap
-from yazses.desktop.linux.x11.keysyms import SHIFTS, XKB_NAMES, hotkey_keysyms, keysym
+from yazses.desktop.linux.x11.keysyms import keysym
 from yazses.desktop.linux.x11.ledger import Burst, Ledger
 from yazses.desktop.linux.x11.lockers import Lockers
+from yazses.desktop.linux.x11.triggers import Triggers
 from yazses.desktop.linux.x11.windows import application, owner, wait_until_read
 from yazses.desktop.linux.x11.xkb import Xkb
 from yazses.desktop.linux.x11.xtest import Xtest
@@ -31,7 +31,6 @@ from yazses.faults import Fault, YazsesError
 CHUNK = 64
 """RECORD drops events once about 280 wait for the listener, and a capital letter takes four."""
 KEYMAP_FRESH_S = 0.05
-LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
 HARMLESS_LOCKS = X.Mod2Mask
 """Only Num Lock changes no letter."""
 
@@ -51,23 +50,16 @@ class X11Keyboard:
         self._keymap, self._keymap_read_at = Keymap(display, self._ledger), 0.0
         self._undo_abandoned_changes()
 
-        def watch(name: str, down: Input, up: Input) -> Hotkey:
-            codes = self._keymap.keycodes(hotkey_keysyms(name))
-            if not codes and name in XKB_NAMES:
-                codes = self._xkb.keycodes(XKB_NAMES[name])
-            if not codes:
-                display.close()
-                raise YazsesError(Fault.NO_HOTKEY)
-            repeats = not codes & self._modifier_keys()
-            if repeats:  # Held, such a key would flood the window.
-                for code, locks in product(codes, LOCK_STATES):
-                    self._root.grab_key(code, locks, False, X.GrabModeAsync, X.GrabModeAsync)
-            return Hotkey(codes, repeats, lambda is_down: on_input(down if is_down else up))
-
-        keys = [watch(name, *inputs) for name, inputs in watched.items()]
-        self._hotkeys = {code for hotkey in keys for code in hotkey.keycodes}
-        self._keymap.reserved = self._hotkeys
-        self._listener = Listener(keys, self._keymap.keycodes(SHIFTS), on_input)
+        self._triggers = Triggers(display, self._keymap, self._xkb, watched, on_input)
+        self._xkb.watch_for_remapping()
+        self._was_remapped = False
+        try:
+            chords = self._triggers.find()
+        except YazsesError:
+            display.close()
+            raise
+        assert chords
+        self._listener = Listener(chords, self._triggers.undo_caps_lock)
         self._listener.start()
         display.sync()
 
@@ -102,6 +94,12 @@ class X11Keyboard:
     def maintain(self) -> None:
         self._keymap.restore()
         self._presses()  # Discard the presses of a grabbed hotkey, which would pile up.
+        if self._was_remapped:
+            self._was_remapped = False
+            self._keymap.refresh()
+            if chords := self._triggers.find():
+                self._listener.follow(chords)
+                self._display.sync()
         if not self._listener.is_alive():
             raise YazsesError(Fault.NO_DISPLAY, "The key listener stopped.")
 
@@ -113,6 +111,7 @@ class X11Keyboard:
             self._keymap.restore()
             self._display.close()
         self._listener.stop()
+        self._triggers.close()
 
     def _undo_abandoned_changes(self) -> None:
         """Put back what a killed daemon left changed, unless the user has changed it since."""
@@ -146,7 +145,7 @@ class X11Keyboard:
         ours = {code for chord in chords for code in chord}
         with self._diverting(self._modifier_keys() - ours, window) as diverted:
             held, locked, layout = self._xkb.state()
-            if held or self._any_down(self._hotkeys | ours):
+            if held or self._any_down(self._triggers.keycodes | ours):
                 return Sent(0, Obstacle.KEY_HELD)
             self._ledger.note_burst(Burst(frozenset(ours), locked, layout))
             self._xkb.lock(locked & HARMLESS_LOCKS, 0)
@@ -179,6 +178,7 @@ class X11Keyboard:
     def _presses(self) -> list[int]:
         self._display.sync()
         events = [self._display.next_event() for _ in range(self._display.pending_events())]
+        self._was_remapped |= any(map(self._xkb.is_remapping, events))
         return [event.detail for event in events if event.type == X.KeyPress]
 
     def _press(self, chord: list[int]) -> None:

@@ -19,7 +19,7 @@ _KEYS_AND_CLICKS = {
     **dict.fromkeys(("core_requests", "core_replies", "delivered_events", "errors"), (0, 0)),
     **dict.fromkeys(("ext_requests", "ext_replies"), (0, 0, 0, 0)),
     **dict.fromkeys(("client_started", "client_died"), False),
-    "device_events": (X.KeyPress, X.ButtonPress),  # This range includes KeyRelease.
+    "device_events": (X.KeyPress, X.ButtonRelease),  # The other two kinds lie between these.
 }
 
 

@@ -1,12 +1,17 @@
 """The XKB requests that we need, which python-xlib lacks. See X11's `XKBproto.h`."""
 
 import struct
+from typing import Any
 
 from Xlib.display import Display
 from Xlib.protocol import rq
 
 CORE_KEYBOARD = 0x100
 KEY_NAMES = 1 << 9
+NEW_KEYBOARD, MAP_CHANGED = 0, 1
+SET_MAP = 9
+REQUEST_AT = 11
+"""Where python-xlib's bytes of a `NEW_KEYBOARD` event name the request that caused it."""
 
 
 class _UseExtension(rq.ReplyRequest):  # type: ignore[misc]
@@ -16,6 +21,14 @@ class _UseExtension(rq.ReplyRequest):  # type: ignore[misc]
     _reply = rq.Struct(
         rq.ReplyCode(), rq.Bool("supported"), rq.Card16("sequence_number"), rq.ReplyLength(),
         rq.Pad(24),
+    )  # fmt: skip
+
+
+class _SelectEvents(rq.Request):  # type: ignore[misc]
+    _request = rq.Struct(
+        rq.Card8("opcode"), rq.Opcode(1), rq.RequestLength(), rq.Card16("device"),
+        rq.Card16("affected"), rq.Pad(2), rq.Card16("selected"),
+        rq.Card16("affected_parts"), rq.Card16("parts"),
     )  # fmt: skip
 
 
@@ -51,9 +64,20 @@ class _GetNames(rq.ReplyRequest):  # type: ignore[misc]
 
 class Xkb:
     def __init__(self, display: Display) -> None:
-        opcode = display.query_extension("XKEYBOARD").major_opcode
-        self._where = {"display": display.display, "opcode": opcode}
+        extension = display.query_extension("XKEYBOARD")
+        self._where = {"display": display.display, "opcode": extension.major_opcode}
+        self._event = extension.first_event
         _UseExtension(**self._where, major=1, minor=0)
+
+    def watch_for_remapping(self) -> None:
+        kinds = dict.fromkeys(("affected", "selected"), 1 << NEW_KEYBOARD | 1 << MAP_CHANGED)
+        _SelectEvents(**self._where, **kinds, device=CORE_KEYBOARD, affected_parts=0xFF, parts=0xFF)
+
+    def is_remapping(self, event: Any) -> bool:
+        """The map also changes whenever another device types, as ours does. That is left out."""
+        if event.type != self._event:
+            return False
+        return bool(event.detail == MAP_CHANGED or event.data[REQUEST_AT] != SET_MAP)
 
     def state(self) -> tuple[int, int, int]:
         """The modifiers that are held or latched, those that are locked, and the locked layout."""
@@ -75,4 +99,14 @@ class Xkb:
             locked_mods=modifiers,
             lock_group=True,
             locked_group=layout,
+        )
+
+    def unlock(self, modifiers: int) -> None:
+        _LatchLockState(
+            **self._where,
+            device=CORE_KEYBOARD,
+            affected_mods=modifiers,
+            locked_mods=0,
+            lock_group=False,
+            locked_group=0,
         )
