@@ -142,6 +142,8 @@ class Fault(Enum):
     TIME_LIMIT = "The recording reached `audio.max_record_seconds`. Let go, then press again."
     HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
+    LEFT_THE_WINDOW = "YazSes has stopped listening, as the window changed. Tap the key to go on."
+    NOTHING_SAID = "YazSes has stopped listening, as nothing was said for `hotkey.idle_seconds`."
     NO_WORDS = "YazSes heard a voice, but could make out no words in it. Say it again."
     DECODE_FAILED = "Part of the speech could not be decoded. `yazses history --retry` tries again."
     SCREEN_LOCKED = (

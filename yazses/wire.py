@@ -24,7 +24,7 @@ LONGEST_ANSWER_S = 120
 RequestId = int | float | str | None
 StateName = Literal["loading", "idle", "holding", "decoding", "speaking", "listening"]
 Question = Annotated[str, Meta(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
-RecordAction = Literal["start", "stop", "toggle", "cancel"]
+RecordAction = Literal["start", "stop", "toggle", "cancel", "continuous"]
 
 
 class Request(Struct):
@@ -241,6 +241,9 @@ class Status(Struct, frozen=True):
     """What the terminal ran at the latest dictation, if that was found."""
     delivery: str = ""
     """How text was delivered there: `keys`, `paste`, `real_paste` or `none`."""
+    mode: str = ""
+    """What keeps the present hold going: `hold`, `toggle` or `continuous`."""
+    hotkey_mode: str = "hold"
 
 
 class Dictation(Struct):

@@ -47,6 +47,7 @@ from yazses.desktop.linux import ipc, programs
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.sound import Source
 from yazses.dictation import delivery, history, machine, pipeline, strokes, targeting
+from yazses.dictation.continuous import Continuous
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.states import Purpose, WaitedEnough
@@ -213,6 +214,10 @@ GUARDS = [
     Guard("W10", swap(job_client._call, Connection, NO_DAEMON), ONE_WORKER),
     Guard("W11", Shadow("sha256sum", 'command sha256sum "${@: -1}"'),  # Only the last file.
           "test_a_release_has_checksums_and_can_be_made_again"),
+    Guard("C1", skip(Continuous._reason_to_stop, Fault.LEFT_THE_WINDOW),
+          "test_another_window_gets_no_word_and_ends_the_listening"),
+    Guard("C1", skip(Continuous._reason_to_stop, Fault.NOTHING_SAID),
+          "test_listening_ends_after_the_idle_time_which_only_words_start_again"),
     Guard("H1", redefine(schema.History, schema.History.days, 1),
           "test_by_default_no_dictation_reaches_the_disk"),
     Guard("H1", swap(history.History.add, history.LOCK_SCREEN, None),

@@ -16,7 +16,7 @@ from yazses.actions import Target, Window
 from yazses.audio import recording
 from yazses.audio.samples import FRAME, RATE
 from yazses.daemon import main
-from yazses.desktop.keyboard import Sent
+from yazses.desktop.keyboard import Obstacle, Sent
 from yazses.faults import Fault, YazsesError
 from yazses.recognition.whisper.decoder import Hypothesis
 from yazses.recognition.whisper.session import Whisper, WhisperSession
@@ -106,15 +106,24 @@ class Decoder:
 
 
 class Devices:
-    sees_focus = sees_keys = True
-    typed = ""
+    typed, window = "", 1
 
     async def call(self, action):
         await anyio.sleep(0.01)
-        return action(self)
+        return action(Keyboard(self))
 
     async def focus(self):
-        return await self.call(lambda _: Target(1))
+        return await self.call(lambda keyboard: keyboard.focus())
+
+
+class Keyboard:
+    sees_focus = sees_keys = True
+
+    def __init__(self, devices):
+        self._devices = devices
+
+    def focus(self):
+        return Target(self._devices.window)
 
     def behind(self, target):
         return Window()
@@ -123,7 +132,9 @@ class Devices:
         return False
 
     def send(self, strokes, target):
-        self.typed += "".join(stroke.key for stroke in strokes)
+        if target.window != self._devices.window:
+            return Sent(0, Obstacle.FOCUS_MOVED)
+        self._devices.typed += "".join(stroke.key for stroke in strokes)
         return Sent(len(strokes))
 
 

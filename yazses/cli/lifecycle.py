@@ -88,7 +88,9 @@ def start(arguments: Arguments) -> None:
     elif ready.hotkey == "none":
         say("YazSes is ready. `yazses record toggle` starts and ends a dictation.")
     else:
-        say(f"YazSes is ready. Hold {ready.hotkey.replace('_', ' ').title()}, speak, let go.")
+        key, is_held = ready.hotkey.replace("_", " ").title(), ready.hotkey_mode == "hold"
+        how = f"Hold {key}, speak, let go." if is_held else f"Tap {key}, speak, and tap it again."
+        say(f"YazSes is ready. {how}")
     _ask_for_the_best_model()
 
 

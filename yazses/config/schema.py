@@ -29,6 +29,9 @@ class Hotkey(Struct, frozen=True):
     command_key: str = "none"
     latch: bool = False
     backend: Literal["auto", "x11", "evdev", "portal", "none"] = "auto"
+    mode: Literal["hold", "toggle", "continuous"] = "hold"
+    pause_ms: Annotated[int, Meta(ge=300, le=5000)] = 800
+    idle_seconds: Annotated[int, Meta(ge=5, le=3600)] = 60
 
 
 class Audio(Struct, frozen=True):

@@ -25,6 +25,7 @@ from yazses.daemon.reloading import Reloader
 from yazses.daemon.server import Server
 from yazses.desktop.microphone import Microphone
 from yazses.dictation.changeover import Changeover
+from yazses.dictation.continuous import Continuous
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.delivery import Delivery
 from yazses.dictation.devices import Devices
@@ -69,6 +70,7 @@ class Daemon:
         self.changeover = Changeover(
             events, feedback, self.transcriber, self.downloads, tasks, lambda: self.coordinator.busy
         )
+        tasks.start_soon(Continuous(events, feedback, self.coordinator, self.devices).run)
         self.reloader = Reloader(self)
         tasks.start_soon(self.delivery.expire_held_enter)
         tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from yazses.daemon.main import Daemon
 
 LIVE_EVERY_S = 0.1
+MODES = {
+    **dict.fromkeys((mic.Trigger.KEY, mic.Trigger.COMMAND), "hold"),
+    **dict.fromkeys((mic.Trigger.LATCH, mic.Trigger.TOGGLE), "toggle"),
+    mic.Trigger.CONTINUOUS: "continuous",
+}
 
 
 class DictationMethods:
@@ -76,6 +81,7 @@ class DictationMethods:
     def current_status(self) -> wire.Status:
         feedback, latest = self._parts.feedback, self._parts.targeting.latest
         found = latest.terminal.program if latest and latest.terminal else None
+        state = self._parts.coordinator.state
         return wire.Status(
             state=self._state(),
             pending=self._parts.pipeline.pending,
@@ -90,6 +96,8 @@ class DictationMethods:
             download=self._parts.changeover.download,
             program=wire.Program(found.name, found.kind, found.folder) if found else None,
             delivery=latest.delivery if latest else "",
+            hotkey_mode=self._parts.config.settings.hotkey.mode,
+            mode=MODES[state.trigger] if isinstance(state, mic.Holding) else "",
         )
 
     def _state(self) -> wire.StateName:

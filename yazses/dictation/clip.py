@@ -1,6 +1,7 @@
 """One recording from the microphone, from the press to its words."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import anyio
 
@@ -17,6 +18,18 @@ from yazses.text.names import Names
 LEVEL_DECAY = 0.8
 
 
+@dataclass
+class Series:
+    """What the clips of one continuous dictation share."""
+
+    heard_at: float
+    """When words were last heard."""
+    target: Target | None = None
+    has_lost_its_target: bool = False
+    is_over: bool = False
+    """The user has said "stop listening", so later clips are only kept."""
+
+
 class Clip(Recording):
     def __init__(self, number: int, purpose: Purpose, settings: Settings) -> None:
         super().__init__(live=True)
@@ -26,6 +39,8 @@ class Clip(Recording):
         self.transcript = Transcript(Context(settings.stt.language))
         self.target: Target | None = None
         """Where the words are to go. It is found early in the hold."""
+        self.is_aimed = False
+        self.series: Series | None = None
         self.program = Program()
         """What the focused terminal runs. It is found early in the hold."""
         self.names: Callable[[], Names] = Names

@@ -24,6 +24,7 @@ LONGEST_TAIL_S = 0.4
 QUIET_ENOUGH = frames(0.16)
 MUTED_AFTER_S = 3.0
 SHORTEST_MUTED_S = 0.5
+IF_TAPPED = {"toggle": mic.Trigger.LATCH, "continuous": mic.Trigger.CONTINUOUS}
 
 
 class Coordinator:
@@ -62,13 +63,19 @@ class Coordinator:
     def record(self, action: RecordAction) -> None:
         if action == "cancel":
             self.handle(mic.Cancel())
-        elif action == "stop" or (action == "toggle" and self.holding):
+        elif action == "stop" or (action != "start" and self.holding):
             self.handle(mic.Stop())
         elif self.stopping:
             raise YazsesError(Fault.STOPPING)
         else:
             trigger = mic.Trigger.TOGGLE if action == "toggle" else mic.Trigger.COMMAND
+            mode = self._config.settings.hotkey.mode
+            if action == "continuous" or (action, mode) == ("toggle", "continuous"):
+                trigger = mic.Trigger.CONTINUOUS
             self.handle(mic.Start(next(self._numbers), anyio.current_time(), trigger))
+
+    def cut(self, clip: Clip) -> None:
+        self.handle(mic.Cut(clip.number, next(self._numbers)))
 
     def begin_conversation(self, *, question: bool) -> Conversation:
         """Reserve the voice, unless it or the user is busy. `end_conversation` must follow."""
@@ -112,10 +119,11 @@ class Coordinator:
         self._events.publish(StateChanged(self.state))
 
     def _on_input(self, happened: Input) -> None:
-        now, can_latch = anyio.current_time(), self._config.settings.hotkey.latch
+        now, hotkey = anyio.current_time(), self._config.settings.hotkey
         match happened:
             case Input.HOTKEY_DOWN if not self.stopping:
-                self.handle(mic.Pressed(next(self._numbers), now, can_latch))
+                tapped = IF_TAPPED.get(hotkey.mode)
+                self.handle(mic.Pressed(next(self._numbers), now, hotkey.latch, if_tapped=tapped))
             case Input.COMMAND_KEY_DOWN if not self.stopping:
                 self.handle(mic.Pressed(next(self._numbers), now, command_key=True))
             case Input.HOTKEY_UP | Input.COMMAND_KEY_UP:

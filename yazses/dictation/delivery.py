@@ -18,12 +18,13 @@ from yazses.dictation.destination import Destination
 from yazses.dictation.events import EnterChanged, Events
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.rewriting import rewrite
-from yazses.dictation.states import Purpose
+from yazses.dictation.states import Disposition, Purpose
 from yazses.dictation.targeting import Targeting
 from yazses.dictation.typist import Typist
 from yazses.faults import Fault, YazsesError
 from yazses.text.interpreter import Interpreter
 from yazses.text.situation import Mode, Situation
+from yazses.text.stopping import before_the_stop
 from yazses.wire import Dictation
 
 FOCUS_CHECK_S = 0.1
@@ -61,13 +62,25 @@ class Delivery:
 
     async def aim(self, clip: Clip) -> Target | None:
         """Find where a clip's words are to go, while they are still being said."""
-        if (target := await self.focus()) and target != LOCK_SCREEN:
+        if (target := clip.target or await self.focus()) and target != LOCK_SCREEN:
             with contextlib.suppress(YazsesError):  # Typing will meet it again, and report it.
                 target = (await self._targeting.examine(target, clip.settings)).target
             clip.program = target.program
-        clip.target = target
+        # A clip of a series has its target already, and goes nowhere else.
+        clip.target, clip.is_aimed = clip.target or target, True
         clip.changes.announce()
-        return target
+        return clip.target
+
+    async def without_the_stop(self, clip: Clip, words: str) -> str:
+        """In continuous dictation, obey "stop listening" and return the other words."""
+        if not clip.series or not words:
+            return words
+        clip.series.heard_at = anyio.current_time()
+        rest = before_the_stop(words, (await self._config.rules(self._feedback.tell)).grammar)
+        if clip.series.is_over:
+            clip.disposition = Disposition.KEEP
+        clip.series.is_over |= rest is not None
+        return words if rest is None else rest
 
     async def begin(self, clip: Clip, target: Target) -> str:
         """Type as much of an unfinished dictation as is certain, and return that."""

@@ -16,6 +16,8 @@ from yazses.faults import Fault
 SHORTCUT_S = 0.3
 """Another key this soon after the hotkey makes the two a shortcut, such as Right Ctrl+C."""
 DOUBLE_TAP_S = 0.4
+SLOWEST_TAP_S = 1.0
+"""Where one tap starts a dictation, a slow hand gets this long. A longer press is a hold."""
 
 
 def step(state: t.State, event: t.Event) -> t.Step:
@@ -28,6 +30,8 @@ def step(state: t.State, event: t.Event) -> t.Step:
             return _from_speaking(state, event)
         case t.Listening():
             return _from_listening(state, event)
+        case t.Holding(trigger=Trigger.CONTINUOUS):
+            return _from_continuous(state, event)
         case t.Holding():
             return _from_holding(state, event)
 
@@ -86,6 +90,16 @@ def _from_listening(state: t.Listening, event: t.Event) -> t.Step:
     return state, []
 
 
+def _from_continuous(state: t.Holding, event: t.Event) -> t.Step:
+    match event:
+        case t.Cut(clip, next_clip):
+            effects = t.Close(clip, Disposition.DELIVER), t.Open(next_clip)
+            return replace(state, clip=next_clip), list(effects)
+        case t.TimeUp():
+            return state, []
+    return _from_holding(state, event)
+
+
 def _from_holding(state: t.Holding, event: t.Event) -> t.Step:
     by_key, answering = state.trigger is Trigger.KEY, state.purpose is Purpose.ANSWER
     match event:
@@ -95,7 +109,7 @@ def _from_holding(state: t.Holding, event: t.Event) -> t.Step:
             return _cue_once(state, replace(state, meant=True))
         case t.Released(at, command_key) if by_key and command_key == state.command_key:
             return _released(state, at)
-        case t.OtherInput(at) if by_key and at - state.since < SHORTCUT_S:
+        case t.OtherInput(at) if by_key and at - state.since < _longest_tap_s(state):
             return _end(state, Disposition.DROP)
         # A compositor's binding for `record` may itself have Shift in it.
         case t.OtherInput(is_shift=True) if state.trigger in (Trigger.KEY, Trigger.LATCH):
@@ -120,19 +134,27 @@ def _from_holding(state: t.Holding, event: t.Event) -> t.Step:
 
 def _hold(event: t.Pressed | t.Start, purpose: Purpose, *, second_tap: bool = False) -> t.Step:
     if isinstance(event, t.Start):
-        state = t.Holding(event.clip, event.at, event.trigger, purpose, meant=True)
+        is_one_clip = event.trigger is Trigger.CONTINUOUS and purpose is not Purpose.DICTATION
+        trigger = Trigger.TOGGLE if is_one_clip else event.trigger
+        state = t.Holding(event.clip, event.at, trigger, purpose, meant=True)
     else:
         state = t.Holding(event.clip, event.at, Trigger.KEY, purpose, event.command_key, second_tap)
+        if purpose is Purpose.DICTATION:
+            state = replace(state, if_tapped=Trigger.LATCH if second_tap else event.if_tapped)
     return state, [t.Open(event.clip, purpose)]
 
 
 def _released(state: t.Holding, at: float) -> t.Step:
-    if at - state.since >= SHORTCUT_S:
+    if at - state.since >= _longest_tap_s(state):
         return _end(state, Disposition.DELIVER)
-    if state.second_tap:
-        return _cue_once(state, replace(state, trigger=Trigger.LATCH, meant=True))
+    if state.if_tapped:
+        return _cue_once(state, replace(state, trigger=state.if_tapped, meant=True))
     _, effects = _end(state, Disposition.DROP)
     return t.Idle(tapped_at=at if state.purpose is Purpose.DICTATION else None), effects
+
+
+def _longest_tap_s(state: t.Holding) -> float:
+    return SLOWEST_TAP_S if state.if_tapped and not state.second_tap else SHORTCUT_S
 
 
 def _cue_once(before: t.Holding, after: t.Holding) -> t.Step:

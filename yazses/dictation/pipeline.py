@@ -73,6 +73,7 @@ class Pipeline:
         words = ""
         try:
             words = await self._transcriber.words(clip)
+            words = await self._delivery.without_the_stop(clip, words)
         finally:
             dictation = Dictation(words, typed=False, raw=words)
             if words or (clip.has_failed and not clip.discarded):
@@ -83,7 +84,7 @@ class Pipeline:
         """Type a long dictation's start while its end is decoded. Return it, or None on failure."""
         await clip.changes.until(lambda: clip.released or not clip.live)
         is_next = clip.disposition is Disposition.DELIVER and self._under_way[0] is clip
-        if not (is_next and target and clip.transcript.text):
+        if clip.series or not (is_next and target and clip.transcript.text):
             return ""
         try:
             return await self._delivery.begin(clip, target)
@@ -103,6 +104,8 @@ class Pipeline:
         except YazsesError as error:
             if error.fault in (Fault.PASSWORD_PROMPT, Fault.SCREEN_LOCKED):
                 self._entries[clip].is_secret = True
+            if clip.series and error.fault is Fault.FOCUS_MOVED:  # As to another tmux pane.
+                clip.series.has_lost_its_target = True
             self._feedback.tell(error.fault, error.detail)
 
 

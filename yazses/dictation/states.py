@@ -14,9 +14,11 @@ class Trigger(Enum):
     COMMAND = auto()
     """`yazses record start` began the hold, usually from a compositor's key binding."""
     LATCH = auto()
-    """A double tap began the hold."""
+    """A tap or a double tap began the hold."""
     TOGGLE = auto()
     """`yazses record toggle` began the hold."""
+    CONTINUOUS = auto()
+    """At each pause, the hold goes on in a new clip."""
 
 
 class Purpose(Enum):
@@ -72,6 +74,8 @@ class Holding(Struct, frozen=True):
     """Sound is arriving."""
     meant: bool = False
     """It is too late for this to be a shortcut."""
+    if_tapped: Trigger | None = None
+    """What keeps the hold going if the key comes up soon."""
 
     @property
     def cued(self) -> bool:
@@ -98,6 +102,7 @@ class Pressed(Struct, frozen=True):
     at: float
     can_latch: bool = False
     command_key: bool = False
+    if_tapped: Trigger | None = None
 
 
 class Released(Struct, frozen=True):
@@ -138,6 +143,13 @@ class TimeUp(Struct, frozen=True):
     clip: int
 
 
+class Cut(Struct, frozen=True):
+    """The speaker has paused in continuous dictation."""
+
+    clip: int
+    next_clip: int
+
+
 class DeviceLost(Struct, frozen=True):
     clip: int
 
@@ -165,7 +177,7 @@ class Withdrawn(Struct, frozen=True):
 
 
 UserEvent = Pressed | Released | OtherInput | Start | Stop | Cancel
-ClipEvent = Live | NoShortcut | TimeUp | DeviceLost | FellSilent
+ClipEvent = Live | NoShortcut | TimeUp | Cut | DeviceLost | FellSilent
 VoiceEvent = Speak | Spoken | WaitedEnough | Withdrawn
 Event = UserEvent | ClipEvent | VoiceEvent
 

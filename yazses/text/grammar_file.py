@@ -14,7 +14,7 @@ from yazses.text.words import Words, plain
 
 VERBS = {
     **dict.fromkeys(("new_line", "new_paragraph", "scratch", "again", "confirm", "cancel"), ("",)),
-    "remember": ("",),
+    **dict.fromkeys(("remember", "stop_listening"), ("",)),
     **dict.fromkeys(("literal", "spell", "shell", "correct"), ("words",)),
     **{f"{style}_case": ("words",) for style in ("snake", "camel", "pascal", "kebab", "constant")},
     "press": ("keys",),
