@@ -29,6 +29,10 @@ packages_for() {
         libpulse:dnf) echo pulseaudio-libs ;;
         libxkbcommon:apt-get | libxkbcommon:zypper) echo libxkbcommon0 ;;
         portaudio:apt-get | portaudio:zypper) echo libportaudio2 ;;
+        overlay:apt-get) echo python3-gi python3-gi-cairo gir1.2-gtk-3.0 gir1.2-gtklayershell-0.1 ;;
+        overlay:dnf) echo python3-gobject gtk3 gtk-layer-shell ;;
+        overlay:pacman) echo python-gobject python-cairo gtk3 gtk-layer-shell ;;
+        overlay:zypper) echo python3-gobject-Gdk python3-gobject-cairo typelib-1_0-Gtk-3_0 typelib-1_0-GtkLayerShell-0_1 ;;
         python3:apt-get) echo python3-venv ;;
         python3:pacman) echo python ;;
         gcc:apt-get) echo gcc libc6-dev python3-dev ;;

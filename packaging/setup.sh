@@ -26,6 +26,9 @@ needs=(libpulse libxkbcommon)
 [ "$(uname -m)" = x86_64 ] || needs+=(gcc)
 # shellcheck disable=SC2046
 install_packages $(packages_for "${needs[@]}") || true # `yazses start` says what it then lacks.
+# These are asked for apart, so that a distribution that lacks one still gets the others.
+# shellcheck disable=SC2046
+install_packages $(packages_for overlay) || echo "Until then, there is no overlay." >&2
 install_python -e "$project"
 
 bin=$HOME/.local/bin

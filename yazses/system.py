@@ -13,13 +13,14 @@ FOLDERS = {"linux": "yazses.desktop.linux"}
 
 __all__ = [
     "backends", "bus", "diagnosis", "files", "fixes", "foreground", "indicator", "instance", "ipc",
-    "learning", "links", "memory", "process", "sound", "supervisor", "terminal", "unit",
+    "learning", "links", "memory", "overlay_process", "process", "sound", "supervisor", "terminal",
+    "unit",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
     from yazses.desktop.linux import (  # isort: skip
         backends, bus, diagnosis, files, fixes, foreground, indicator, instance, ipc,
-        learning, links, memory, process, sound, supervisor, terminal, unit,
+        learning, links, memory, overlay_process, process, sound, supervisor, terminal, unit,
     )  # fmt: skip
 else:
 

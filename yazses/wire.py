@@ -244,6 +244,8 @@ class Status(Struct, frozen=True):
     mode: str = ""
     """What keeps the present hold going: `hold`, `toggle` or `continuous`."""
     hotkey_mode: str = "hold"
+    question: str = ""
+    """What an agent is asking aloud. Like `words`, only a live `Follow` gets it."""
 
 
 class Dictation(Struct):

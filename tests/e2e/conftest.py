@@ -3,7 +3,8 @@ import pytest
 from tests.rig.desktop import Desktop
 
 # Tests run side by side, where threads that wait for each other only burn time.
-Desktop.usual_settings = {"YAZSES_STT_THREADS": "1"}
+# So does an overlay that no test looks at.
+Desktop.usual_settings = {"YAZSES_STT_THREADS": "1", "YAZSES_FEEDBACK_OVERLAY": "false"}
 
 
 @pytest.fixture

@@ -139,3 +139,7 @@ def follow_two_dots(real, path):
 
 def allow_two_slashes(real, path):
     return real(path.replace("//", "/"))
+
+
+def show_the_words(real, status, **options):
+    return real(status, **options | {"show_words": True})

@@ -44,6 +44,7 @@ from yazses.daemon.main import Daemon, serve
 from yazses.daemon.server import Server
 from yazses.desktop import sound_choice, speaker
 from yazses.desktop.linux import ipc, programs
+from yazses.desktop.linux.overlay.look import look_of
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.sound import Source
 from yazses.dictation import delivery, history, machine, pipeline, strokes, targeting
@@ -218,6 +219,7 @@ GUARDS = [
           "test_another_window_gets_no_word_and_ends_the_listening"),
     Guard("C1", skip(Continuous._reason_to_stop, Fault.NOTHING_SAID),
           "test_listening_ends_after_the_idle_time_which_only_words_start_again"),
+    Guard("O1", wrap(look_of, mistakes.show_the_words), "test_with_the_words_hidden_none_shows"),
     Guard("H1", redefine(schema.History, schema.History.days, 1),
           "test_by_default_no_dictation_reaches_the_disk"),
     Guard("H1", swap(history.History.add, history.LOCK_SCREEN, None),

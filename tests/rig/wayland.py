@@ -74,7 +74,7 @@ class Sway(Wayland):
 
     def terminal(self, *command, **options):
         terminal = self.open_foot(*command, **options)
-        wait_until(lambda: self._focused() == terminal.window, "the terminal's window")
+        wait_until(lambda: self.focused() == terminal.window, "the terminal's window")
         return terminal
 
     def focus(self, terminal):
@@ -87,7 +87,7 @@ class Sway(Wayland):
     def _answers(self):
         return not subprocess.run(["swaymsg", "nop"], env=self.env, capture_output=True).returncode
 
-    def _focused(self):
+    def focused(self):
         nodes = [json.loads(self.run("swaymsg", "-t", "get_tree"))]
         for node in nodes:
             nodes += node["nodes"]

@@ -44,6 +44,8 @@ class Feedback(Struct, frozen=True):
     cues: bool = True
     notifications: bool = True
     tray: bool = True
+    overlay: bool = True
+    show_words: bool = True
 
 
 class Injection(Struct, frozen=True):

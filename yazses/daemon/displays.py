@@ -1,4 +1,4 @@
-"""Run the tray icon for as long as the settings want it."""
+"""Run the tray icon and the overlay for as long as the settings want them."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -18,7 +18,14 @@ if TYPE_CHECKING:
 async def show_displays(parts: "Daemon") -> None:
     status = DictationMethods(parts).current_status
     tray = partial(system.indicator.show_in_tray, status, parts.events.next)
-    await _follow(parts, lambda wanted: wanted.tray, tray)
+
+    async def overlay() -> None:
+        show_words = parts.config.settings.feedback.show_words
+        await system.overlay_process.keep_running(show_words=show_words)
+
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(_follow, parts, lambda it: it.tray, tray)
+        tasks.start_soon(_follow, parts, lambda it: it.overlay and [it.show_words], overlay)
 
 
 async def _follow(

@@ -46,8 +46,10 @@ class DictationMethods:
         shown = None
         while True:
             status = self.current_status()
-            if clip := call.live and self._parts.coordinator.held_clip:
+            if clip := call.live and self._parts.coordinator.open_clip:
                 status = replace(status, level=round(clip.level, 3), words=clip.transcript.preview)
+            if talk := call.live and self._parts.coordinator.conversation:
+                status = replace(status, question=talk.question)
             if status == shown:
                 with anyio.move_on_after(LIVE_EVERY_S if clip else None):
                     await self._parts.events.next()

@@ -64,7 +64,9 @@ class Continuous:
     async def _watch(self, first: Clip, series: Series) -> None:
         await first.changes.until(lambda: first.is_aimed)
         series.target = first.target
-        while not (reason := await self._reason_to_stop(series)):  # noqa: is asked.
+        while True:
+            if reason := await self._reason_to_stop(series):
+                break
             await anyio.sleep(WATCH_EVERY_S)
         if self.clip and self.clip.series is series:
             self._feedback.tell(reason)

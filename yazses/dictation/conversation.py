@@ -16,6 +16,8 @@ class Conversation:
         self.clips: list[Clip] = []
         """Pressing the hotkey starts the answer again, so there may be two clips."""
         self.outcome: Outcome | None = None
+        self.question = ""
+        """This is for the overlay, and is set once the question has begun to sound."""
 
     def hear(self, clip: Clip) -> None:
         self.clips.append(clip)

@@ -11,7 +11,7 @@ from yazses.desktop.keyboard import Input
 from yazses.dictation import states as mic
 from yazses.dictation.clip import Clip
 from yazses.dictation.conversation import Conversation
-from yazses.dictation.events import ClipDone, Events, StateChanged
+from yazses.dictation.events import ClipDone, Events, Quoted, StateChanged
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.machine import SHORTCUT_S, step
 from yazses.dictation.pipeline import Pipeline
@@ -45,6 +45,7 @@ class Coordinator:
         self.stopping = False
         self.conversation: Conversation | None = None
         events.subscribe(Input, self._on_input)
+        events.subscribe(Quoted, self._on_quoted)
         events.subscribe(mic.Live, self.handle)
         events.subscribe(mic.DeviceLost, self.handle)
 
@@ -59,6 +60,11 @@ class Coordinator:
     @property
     def held_clip(self) -> Clip | None:
         return self._clips[self.state.clip] if isinstance(self.state, mic.Holding) else None
+
+    @property
+    def open_clip(self) -> Clip | None:
+        """The clip of a hold, or of a hands-free answer."""
+        return self._clips.get(getattr(self.state, "clip", 0))
 
     def record(self, action: RecordAction) -> None:
         if action == "cancel":
@@ -130,6 +136,10 @@ class Coordinator:
                 self.handle(mic.Released(now, command_key=happened is Input.COMMAND_KEY_UP))
             case Input.SHIFT | Input.OTHER:
                 self.handle(mic.OtherInput(now, is_shift=happened is Input.SHIFT))
+
+    def _on_quoted(self, quoted: Quoted) -> None:
+        if self.conversation and isinstance(self.state, mic.Speaking):
+            self.conversation.question = quoted.text
 
     def _open(self, clip: Clip) -> None:
         self._clips[clip.number] = clip

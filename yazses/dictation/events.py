@@ -44,6 +44,12 @@ class NoticesChanged(Struct, frozen=True):
     """A fault was reported, or a missing part is back."""
 
 
+class Quoted(Struct, frozen=True):
+    """The user is being shown someone's words, such as an agent's question."""
+
+    text: str
+
+
 class SettingsChanged(Struct, frozen=True):
     """The settings were edited, or a part has caught up with them."""
 
@@ -57,6 +63,7 @@ StatusEvent = (
     | DownloadChanged
     | NoticesChanged
     | SettingsChanged
+    | Quoted
 )
 Event = StatusEvent | QuestionDone | Input | mic.ClipEvent
 E = TypeVar("E", bound=Event)

@@ -10,7 +10,7 @@ from yazses import system
 from yazses.config.current import Configuration
 from yazses.desktop import speaker
 from yazses.dictation import cues
-from yazses.dictation.events import Events, NoticesChanged
+from yazses.dictation.events import Events, NoticesChanged, Quoted
 from yazses.dictation.states import Cue
 from yazses.faults import Fault, YazsesError
 
@@ -45,6 +45,9 @@ class Feedback:
             self._events.publish(NoticesChanged())
 
     def notify(self, title: str, body: str) -> None:
+        """A title other than "YazSes" says whose words the body quotes."""
+        if title != "YazSes":
+            self._events.publish(Quoted(body))
         if self._config.settings.feedback.notifications:
             self._tasks.start_soon(self._show, title, body)
 

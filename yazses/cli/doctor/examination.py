@@ -18,6 +18,7 @@ CHECKS: dict[str, Check] = {
     "microphone": sound.microphone,
     "hotkey": lambda settings: system.diagnosis.hotkey(settings, _daemon_lacks()),
     "typing": lambda settings: system.diagnosis.typing(settings, _daemon_lacks()),
+    "overlay": lambda settings: system.overlay_process.examine(settings),
     "program": processes.program,
     "model": sound.model,
     "voice": sound.voice,

@@ -19,6 +19,7 @@ NO_ENTRY = (
     "Make that file's folder writable. If only your shell sets XDG_DATA_HOME, copy the file to\n"
     "~/.local/share/applications, where the portal looks. Then run `yazses restart`."
 )
+NO_GTK = "Run packaging/setup.sh again, or install the packages that the manual's Installing lists."
 
 INSTALLERS = {
     "debian": "sudo apt install",

@@ -1,0 +1,76 @@
+"""What is inside the overlay's window: the level, a badge, the text and a hint."""
+
+from collections import deque
+from typing import Any
+
+from yazses.desktop.linux.overlay.look import Look
+from yazses.desktop.linux.overlay.toolkit import Gtk, Pango, cairo
+from yazses.desktop.linux.overlay.window import set_class
+
+BADGES = {"question": "?", "held": "!", "fault": "!"}
+KINDS = ("words", "waiting", *BADGES)
+BARS = (0.45, 0.7, 0.9, 1.0, 0.9, 0.7, 0.45)
+"""Each bar's greatest height. The middle one shows the latest level, and the others follow it."""
+WIDEST_CHARACTERS = 56
+MOST_LINES = 6
+
+
+class Pill:
+    def __init__(self) -> None:
+        self._levels = deque([0.0] * len(BARS), maxlen=len(BARS) // 2 + 1)
+        self._bars = Gtk.DrawingArea(visible=True)
+        self._bars.connect("draw", self._draw_bars)
+        self._meter = Gtk.Box(name="meter", valign=Gtk.Align.CENTER)
+        self._meter.pack_start(self._bars, True, True, 0)
+        self._badge = Gtk.Label(name="badge", valign=Gtk.Align.CENTER)
+        self._text, self._hint = _label("text"), _label("hint")
+        lines = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, valign=Gtk.Align.CENTER, visible=True)
+        self.widget = Gtk.Box(name="pill", visible=True)
+        for box, children in (
+            (lines, (self._text, self._hint)),
+            (self.widget, (self._meter, self._badge, lines)),
+        ):
+            for child in children:
+                box.add(child)
+
+    def show(self, look: Look) -> None:
+        for kind in KINDS:
+            set_class(self.widget, kind, kind == look.kind)
+        set_class(self.widget, "hands-free", look.is_hands_free)
+        self._meter.set_visible(look.is_open)
+        self._badge.set_visible(look.kind in BADGES)
+        self._badge.set_text(BADGES.get(look.kind, ""))
+        _fill(self._text, look.text, only_its_end=look.kind == "words")
+        _fill(self._hint, look.hint, only_its_end=look.kind == "question")
+
+    def add_level(self, loudness: float) -> None:
+        if loudness or any(self._levels):
+            self._levels.appendleft(loudness)
+            self._bars.queue_draw()
+
+    def _draw_bars(self, area: Any, canvas: Any) -> None:
+        width, height = area.get_allocated_width(), area.get_allocated_height()
+        style, step = area.get_style_context(), width / len(BARS)
+        canvas.set_source_rgba(*style.get_color(style.get_state()))
+        canvas.set_line_width(thickness := step * 0.6)
+        canvas.set_line_cap(cairo.LINE_CAP_ROUND)
+        for index, tallest in enumerate(BARS):
+            length = (height - thickness) * tallest * self._levels[abs(index - len(BARS) // 2)]
+            canvas.move_to(step * (index + 0.5), (height - length) / 2)
+            canvas.rel_line_to(0, length)
+        canvas.stroke()
+
+
+def _label(name: str) -> Any:
+    label = Gtk.Label(name=name, xalign=0, max_width_chars=WIDEST_CHARACTERS)
+    label.set_line_wrap_mode(Pango.WrapMode.WORD_CHAR)
+    return label
+
+
+def _fill(label: Any, text: str, *, only_its_end: bool) -> None:
+    """The text is untrusted, so it is never read as markup."""
+    label.set_visible(bool(text))
+    label.set_line_wrap(not only_its_end)
+    label.set_lines(-1 if only_its_end else MOST_LINES)
+    label.set_ellipsize(Pango.EllipsizeMode.START if only_its_end else Pango.EllipsizeMode.END)
+    label.set_text(text)
