@@ -13,14 +13,15 @@ FOLDERS = {"linux": "yazses.desktop.linux"}
 
 __all__ = [
     "backends", "bus", "diagnosis", "files", "fixes", "foreground", "indicator", "instance", "ipc",
-    "learning", "links", "memory", "overlay_process", "process", "sound", "supervisor", "terminal",
-    "unit",
+    "learning", "links", "memory", "overlay_process", "players", "process", "sound", "supervisor",
+    "terminal", "unit",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
     from yazses.desktop.linux import (  # isort: skip
         backends, bus, diagnosis, files, fixes, foreground, indicator, instance, ipc,
-        learning, links, memory, overlay_process, process, sound, supervisor, terminal, unit,
+        learning, links, memory, overlay_process, players, process, sound, supervisor, terminal,
+        unit,
     )  # fmt: skip
 else:
 

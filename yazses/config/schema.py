@@ -38,6 +38,7 @@ class Audio(Struct, frozen=True):
     device: str = ""
     max_record_seconds: Annotated[float, Meta(ge=1, le=3600)] = 300
     preroll_ms: Annotated[int, Meta(ge=0, le=2000)] = 0
+    pause_music: bool = False
 
 
 class Feedback(Struct, frozen=True):

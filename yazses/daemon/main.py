@@ -32,6 +32,7 @@ from yazses.dictation.devices import Devices
 from yazses.dictation.events import ClipDone, Events, StateChanged
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.history import History
+from yazses.dictation.music import Music
 from yazses.dictation.pipeline import Pipeline
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.repositories import Repositories
@@ -71,6 +72,7 @@ class Daemon:
             events, feedback, self.transcriber, self.downloads, tasks, lambda: self.coordinator.busy
         )
         tasks.start_soon(Continuous(events, feedback, self.coordinator, self.devices).run)
+        tasks.start_soon(Music(config, events).run)
         self.reloader = Reloader(self)
         tasks.start_soon(self.delivery.expire_held_enter)
         tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)
