@@ -35,6 +35,7 @@ class Fault(Enum):
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
     SETTINGS_KEPT = "The last good settings stay in force. `yazses config show` says what is wrong."
     MODEL_KEPT = "The new model did not load, so the old one stays. `yazses logs` has the cause."
+    NOT_SAVED = "The settings file could not be changed. `yazses logs` has the cause."
     NO_SUCH_SETTING = "`yazses config show` lists them all."
     BAD_FILE = "Correct the file and try again."
     FILE_TOO_LARGE = "Nothing was changed. Remove entries that you no longer need, and try again."
@@ -144,6 +145,7 @@ class Fault(Enum):
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
     LEFT_THE_WINDOW = "YazSes has stopped listening, as the window changed. Tap the key to go on."
     NOTHING_SAID = "YazSes has stopped listening, as nothing was said for `hotkey.idle_seconds`."
+    PAUSED = "The user has paused dictation. The tray or `yazses record resume` turns it on again."
     NO_WORDS = "YazSes heard a voice, but could make out no words in it. Say it again."
     DECODE_FAILED = "Part of the speech could not be decoded. `yazses history --retry` tries again."
     SCREEN_LOCKED = (

@@ -24,7 +24,7 @@ LONGEST_ANSWER_S = 120
 RequestId = int | float | str | None
 StateName = Literal["loading", "idle", "holding", "decoding", "speaking", "listening"]
 Question = Annotated[str, Meta(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
-RecordAction = Literal["start", "stop", "toggle", "cancel", "continuous"]
+RecordAction = Literal["start", "stop", "toggle", "cancel", "continuous", "pause", "resume"]
 
 
 class Request(Struct):
@@ -244,6 +244,8 @@ class Status(Struct, frozen=True):
     mode: str = ""
     """What keeps the present hold going: `hold`, `toggle` or `continuous`."""
     hotkey_mode: str = "hold"
+    paused: bool = False
+    """Whether the user has told YazSes to leave the microphone closed."""
     question: str = ""
     """What an agent is asking aloud. Like `words`, only a live `Follow` gets it."""
 

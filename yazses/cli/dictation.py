@@ -26,7 +26,7 @@ def register(verbs: Verbs) -> None:
 
 
 def record(arguments: Arguments) -> None:
-    """Do what the hotkey does, for a key binding of your own."""
+    """Do what the hotkey does, for a key binding of your own, or pause dictation."""
     Client().record(arguments.action)
 
 

@@ -147,6 +147,8 @@ def _describe(now: wire.Status, arguments: Arguments) -> str:
         return ": ".join([now.state, *watching.messages(now)[:1]])
     facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
     lines = [f"{now.state} ({facts})", *watching.messages(now)]
+    if now.paused:
+        lines.append("Dictation is paused. `yazses record resume` turns it on again.")
     if now.delivery:
         lines.append(watching.destination(now))
     if it := now.download:

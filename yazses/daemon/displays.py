@@ -9,6 +9,7 @@ import anyio
 from yazses import system
 from yazses.config.schema import Feedback
 from yazses.daemon.methods import DictationMethods
+from yazses.daemon.tray_menu import TrayMenu
 from yazses.dictation.events import SettingsChanged
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 async def show_displays(parts: "Daemon") -> None:
     status = DictationMethods(parts).current_status
-    tray = partial(system.indicator.show_in_tray, status, parts.events.next)
+    tray = partial(system.indicator.show_in_tray, status, parts.events.next, TrayMenu(parts))
 
     async def overlay() -> None:
         show_words = parts.config.settings.feedback.show_words

@@ -98,6 +98,7 @@ class DictationMethods:
             download=self._parts.changeover.download,
             program=wire.Program(found.name, found.kind, found.folder) if found else None,
             delivery=latest.delivery if latest else "",
+            paused=self._parts.coordinator.is_paused,
             hotkey_mode=self._parts.config.settings.hotkey.mode,
             mode=MODES[state.trigger] if isinstance(state, mic.Holding) else "",
         )

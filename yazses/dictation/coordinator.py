@@ -54,6 +54,10 @@ class Coordinator:
         return bool(self._pipeline.pending) or not isinstance(self.state, mic.Idle)
 
     @property
+    def is_paused(self) -> bool:
+        return self._recorder.is_paused
+
+    @property
     def holding(self) -> bool:
         return isinstance(self.state, mic.Holding)
 
@@ -67,12 +71,20 @@ class Coordinator:
         return self._clips.get(getattr(self.state, "clip", 0))
 
     def record(self, action: RecordAction) -> None:
-        if action == "cancel":
+        if action in ("pause", "resume"):
+            self._recorder.is_paused = action == "pause"
+            self._recorder.follow_settings()
+            if self.is_paused:
+                self.handle(mic.Stop() if self.holding else mic.Cancel())
+            self._events.publish(StateChanged(self.state))
+        elif action == "cancel":
             self.handle(mic.Cancel())
         elif action == "stop" or (action != "start" and self.holding):
             self.handle(mic.Stop())
         elif self.stopping:
             raise YazsesError(Fault.STOPPING)
+        elif self.is_paused:
+            raise YazsesError(Fault.PAUSED)
         else:
             trigger = mic.Trigger.TOGGLE if action == "toggle" else mic.Trigger.COMMAND
             mode = self._config.settings.hotkey.mode
@@ -87,6 +99,8 @@ class Coordinator:
         """Reserve the voice, unless it or the user is busy. `end_conversation` must follow."""
         if self.stopping:
             raise YazsesError(Fault.STOPPING)
+        if question and self.is_paused:
+            raise YazsesError(Fault.PAUSED)
         if self.conversation or self.holding or self._pipeline.busy:
             raise YazsesError(Fault.BUSY)
         self.conversation = Conversation()
@@ -127,6 +141,8 @@ class Coordinator:
     def _on_input(self, happened: Input) -> None:
         now, hotkey = anyio.current_time(), self._config.settings.hotkey
         match happened:
+            case Input.HOTKEY_DOWN | Input.COMMAND_KEY_DOWN if self.is_paused:
+                pass
             case Input.HOTKEY_DOWN if not self.stopping:
                 tapped = IF_TAPPED.get(hotkey.mode)
                 self.handle(mic.Pressed(next(self._numbers), now, hotkey.latch, if_tapped=tapped))

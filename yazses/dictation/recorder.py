@@ -35,6 +35,8 @@ class Recorder:
         self._clip: Clip | None = None
         self._looked_at = anyio.current_time()
         self.is_open = False
+        self.is_paused = False
+        """While the user has paused dictation, there is no pre-roll either."""
 
     def start(self, clip: Clip, *, with_preroll: bool) -> None:
         if not with_preroll:
@@ -50,6 +52,7 @@ class Recorder:
             clip.end()
 
     def follow_settings(self) -> None:
+        self._preroll = NO_SOUND
         self._microphone.device = self._config.settings.audio.device
         self._changes.announce()
 
@@ -75,7 +78,7 @@ class Recorder:
 
     @property
     def _preroll_samples(self) -> int:
-        return self._config.settings.audio.preroll_ms * RATE // 1000
+        return 0 if self.is_paused else self._config.settings.audio.preroll_ms * RATE // 1000
 
     @property
     def _wanted(self) -> bool:

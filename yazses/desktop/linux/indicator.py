@@ -1,4 +1,4 @@
-"""Keep the tray icon in step with the microphone."""
+"""Keep the tray icon in step with the microphone, and carry out the clicks on its menu."""
 
 import logging
 from collections.abc import Awaitable, Callable, Iterable
@@ -9,6 +9,7 @@ from jeepney.io.asyncio import DBusConnection, open_dbus_connection
 
 from yazses.desktop.linux import bus
 from yazses.desktop.linux.tray import Look, Tray
+from yazses.desktop.menu import Menu
 from yazses.wire import Status
 
 log = logging.getLogger(__name__)
@@ -18,20 +19,20 @@ RETRY_S = 10
 Changed = Callable[[], Awaitable[None]]
 
 
-async def show_in_tray(status: Callable[[], Status], changed: Changed) -> None:
+async def show_in_tray(status: Callable[[], Status], changed: Changed, menu: Menu) -> None:
     while True:
         try:
             async with await open_dbus_connection(bus.address()) as connection:
-                await _serve(connection, status, changed)
+                await _serve(connection, status, changed, menu)
         except Exception as error:  # Dictation must go on even if the icon fails.
             log.debug("no tray: %r", error)
         await anyio.sleep(RETRY_S)
 
 
 async def _serve(
-    connection: DBusConnection, status: Callable[[], Status], changed: Changed
+    connection: DBusConnection, status: Callable[[], Status], changed: Changed, menu: Menu
 ) -> None:
-    tray = Tray(_look(status()))
+    tray = Tray(_look(status()), menu.items(), lambda action: tasks.start_soon(action))
 
     async def send(messages: Iterable[Message]) -> None:
         for message in messages:
@@ -39,13 +40,17 @@ async def _serve(
 
     async def answer() -> None:
         while True:
-            await send(tray.answer(await connection.receive()))
+            message = await connection.receive()
+            if tray.is_opening(message):
+                await menu.refresh()
+            await send(tray.show(_look(status()), menu.items()))
+            await send(tray.answer(message))
 
     await send(tray.greet())
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(answer)
         while True:
-            if messages := tray.show(_look(status())):
+            if messages := tray.show(_look(status()), menu.items()):
                 await send(messages)
             else:
                 await changed()
@@ -53,7 +58,10 @@ async def _serve(
 
 def _look(status: Status) -> Look:
     if status.microphone_open:
-        return Look("media-record", "The microphone is open", urgent=True)
+        until = " until you stop it" * (status.mode in ("toggle", "continuous"))
+        return Look("media-record", f"The microphone is open{until}", urgent=True)
+    if status.paused:
+        return Look("media-playback-pause", "Dictation is paused")
     if status.missing:
         return Look("dialog-warning", status.missing[0].message)
     return Look("audio-input-microphone", "The microphone is closed")

@@ -1,6 +1,7 @@
-"""A tray icon, as a StatusNotifierItem on the session's D-Bus. It only shows the state."""
+"""A tray icon, as a StatusNotifierItem on the session's D-Bus."""
 
 import os
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from jeepney import (
@@ -18,14 +19,16 @@ from jeepney import (
 )
 from msgspec import Struct
 
+from yazses.desktop.linux.dbusmenu import Layout, Properties
+from yazses.desktop.menu import Item
+
 WATCHER = DBusAddress(
     "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", "org.kde.StatusNotifierWatcher"
 )
 ITEM = DBusAddress("/StatusNotifierItem", interface="org.kde.StatusNotifierItem")
 MENU = DBusAddress("/Menu", interface="com.canonical.dbusmenu")
-"""GNOME's extension shows no item that lacks a menu. Ours has one line, which says the state."""
 
-Properties = dict[str, tuple[str, Any]]
+Start = Callable[[Callable[[], Awaitable[object]]], object]
 
 
 class Look(Struct, frozen=True):
@@ -37,9 +40,11 @@ class Look(Struct, frozen=True):
 class Tray:
     """Says which messages to send, and leaves the sending to its caller."""
 
-    def __init__(self, look: Look) -> None:
-        self._look = look
-        self._revision = 1
+    def __init__(self, look: Look, items: list[Item], start: Start) -> None:
+        """`start` is given the action of an item that is clicked."""
+        self._look, self._menu, self._start = look, Layout(), start
+        self._update_menu(items)
+        self._was_opened = False
         self._name = f"org.kde.StatusNotifierItem-{os.getpid()}-1"
 
     def greet(self) -> list[Message]:
@@ -51,17 +56,22 @@ class Tray:
             self._join(),
         ]
 
-    def show(self, look: Look) -> list[Message]:
-        if look == self._look:
-            return []
-        self._look = look
-        self._revision += 1
-        return [
-            new_signal(ITEM, "NewIcon"),
-            new_signal(ITEM, "NewToolTip"),
-            new_signal(ITEM, "NewStatus", "s", (self._item()["Status"][1],)),
-            new_signal(MENU, "LayoutUpdated", "ui", (self._revision, 0)),
-        ]
+    def show(self, look: Look, items: list[Item]) -> list[Message]:
+        signals = []
+        if look != self._look:
+            self._look = look
+            status = new_signal(ITEM, "NewStatus", "s", (self._item()["Status"][1],))
+            signals += [new_signal(ITEM, "NewIcon"), new_signal(ITEM, "NewToolTip"), status]
+        if self._update_menu(items):
+            signals.append(new_signal(MENU, "LayoutUpdated", "ui", (self._menu.revision, 0)))
+        return signals
+
+    def is_opening(self, message: Message) -> bool:
+        """A panel fetches the layout after every change, so only its first fetch counts."""
+        member = message.header.fields.get(HeaderFields.member, "")
+        is_first = member == "GetLayout" and not self._was_opened
+        self._was_opened |= is_first
+        return is_first or member in ("AboutToShow", "AboutToShowGroup")
 
     def answer(self, message: Message) -> list[Message]:
         member = message.header.fields.get(HeaderFields.member)
@@ -79,23 +89,34 @@ class Tray:
     def _result(self, member: str, call: Message) -> tuple[Any, ...] | None:
         is_menu = call.header.fields[HeaderFields.path] == MENU.object_path
         properties: Properties = {"Version": ("u", 3)} if is_menu else self._item()
-        root = {"children-display": ("s", "submenu")}
-        line = {"label": ("s", self._look.words), "enabled": ("b", False)}
         match member, call.body:
             case "GetAll", _:
                 return "a{sv}", (properties,)
             case "Get", (_, str(name)) if name in properties:
                 return "v", (properties[name],)
-            case "GetLayout", _:
-                lines: list[Any] = [("(ia{sv}av)", (1, line, []))]
-                return "u(ia{sv}av)", (self._revision, (0, root, lines))
-            case "GetGroupProperties", _:
-                return "a(ia{sv})", ([(0, root), (1, line)],)
-            case "AboutToShow", _:
+            case "GetLayout", (int(id), int(depth), _):
+                return "u(ia{sv}av)", (self._menu.revision, self._menu.tree(id, depth))
+            case "GetGroupProperties", (list(ids), _):
+                return "a(ia{sv})", (self._menu.properties(ids),)
+            case "AboutToShow", _:  # A change has been signalled already.
                 return "b", (False,)
-            case "Event", _:
+            case "AboutToShowGroup", _:
+                return "aiai", ([], [])
+            case "Event", event:
+                self._on_event(*event)
                 return ()
+            case "EventGroup", (list(events),):
+                for event in events:
+                    self._on_event(*event)
+                return "ai", ([],)
         return None
+
+    def _on_event(self, id: int, kind: str, *_: object) -> None:
+        if kind == "clicked" and (item := self._menu.item(id)) and item.action:
+            self._start(item.action)
+
+    def _update_menu(self, items: list[Item]) -> bool:
+        return self._menu.update([Item("state", self._look.words), Item("line"), *items])
 
     def _item(self) -> Properties:
         return {
