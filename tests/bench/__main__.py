@@ -20,7 +20,7 @@ DICTATION = {
         *(accuracy.words, accuracy.sounds, accuracy.vocabulary, latency.peers),
     )
 }
-OTHER_TABLES = "files", "footprint", "bridge", "names", "writing"
+OTHER_TABLES = "files", "footprint", "bridge", "names", "writing", "comfort"
 
 
 def dictation(arguments, parts):
@@ -52,7 +52,9 @@ def main():
             print(flush=True)
             texts = arguments.speech.with_name("text")
             writing = [*[texts] * texts.is_dir(), "--spoken", str(arguments.every)]
-            options = {"files": [arguments.speech], "writing": writing}.get(name, [])
+            comfort = [arguments.speech, "--every", str(arguments.every)]
+            options = {"files": [arguments.speech], "writing": writing, "comfort": comfort}
+            options = options.get(name, [])
             subprocess.run([sys.executable, "-m", f"tests.bench.{name}", *options], check=True)
 
 

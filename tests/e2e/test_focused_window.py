@@ -119,7 +119,7 @@ def test_no_window_is_named_when_two_programs_claim_the_focus(bare, gnome):
     first = gtk_terminal(gnome, "first")
     with Sway(bare) as other:
         second = other.up().start("xfce4-terminal", "--disable-server", "--command=sleep 600")
-        wait_until(lambda: other._focused() == second.pid, "the second terminal")
+        wait_until(lambda: other.focused() == second.pid, "the second terminal")
         wait_for(Window())
     wait_for(Window(first.pid, "first"))
 

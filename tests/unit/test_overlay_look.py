@@ -19,7 +19,7 @@ def test_nothing_shows_at_rest_even_if_the_pre_roll_has_the_microphone():
 
 
 def test_a_fault_shows_its_cause_and_then_what_to_do():
-    cause, advice = "The focus moved, so typing stopped.", "yazses last --type types the words."
+    cause, advice = "The focus moved, so typing stopped.", "`yazses last --type` types the words."
     assert look(notice=MOVED)[:3] == ("fault", cause, advice)
 
 

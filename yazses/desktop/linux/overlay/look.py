@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 MOST_CHARACTERS = 200
 QUIETEST_DB, LOUDEST_DB = -50, -6
+NO_FAULTS = ("left_the_window", "nothing_said")
 
 
 class Look(NamedTuple):
     kind: str
-    """This is `words`, `waiting`, `question`, `held` or `fault`, and is also a CSS class."""
+    """This CSS class is `words`, `waiting`, `question`, `held`, `note` or `fault`."""
     text: str
     hint: str = ""
     is_open: bool = False
@@ -34,8 +35,9 @@ def look_of(status: dict[str, Any], *, show_words: bool, show_notice: bool) -> L
         text, hint = "That line looks destructive, so Enter is held.", "Say “confirm” or “cancel”."
         return Look("held", text, hint, is_open, is_hands_free)
     if show_notice and notice and notice["fault"] != "enter_held":
-        cause, stop, advice = notice["message"].replace("`", "").partition(". ")
-        return Look("fault", cause + stop.strip(), advice, is_open, is_hands_free)
+        cause, stop, advice = notice["message"].partition(". ")
+        kind = "note" if notice["fault"] in NO_FAULTS else "fault"
+        return Look(kind, cause + stop.strip(), advice, is_open, is_hands_free)
     if is_open:
         hint = _how_to_stop(status["mode"], key) if is_hands_free else ""
         return Look(

@@ -1,5 +1,7 @@
 """What is inside the overlay's window: the level, a badge, the text and a hint."""
 
+import html
+import re
 from collections import deque
 from typing import Any
 
@@ -7,12 +9,12 @@ from yazses.desktop.linux.overlay.look import Look
 from yazses.desktop.linux.overlay.toolkit import Gtk, Pango, cairo
 from yazses.desktop.linux.overlay.window import set_class
 
-BADGES = {"question": "?", "held": "!", "fault": "!"}
+BADGES = {"question": "?", "held": "!", "note": "i", "fault": "!"}
 KINDS = ("words", "waiting", *BADGES)
 BARS = (0.45, 0.7, 0.9, 1.0, 0.9, 0.7, 0.45)
 """Each bar's greatest height. The middle one shows the latest level, and the others follow it."""
 WIDEST_CHARACTERS = 56
-MOST_LINES = 6
+MOST_LINES = 12
 
 
 class Pill:
@@ -42,6 +44,9 @@ class Pill:
         self._badge.set_text(BADGES.get(look.kind, ""))
         _fill(self._text, look.text, only_its_end=look.kind == "words")
         _fill(self._hint, look.hint, only_its_end=look.kind == "question")
+        if look.kind in ("note", "fault"):  # These are our own words, with commands in backticks.
+            for label in (self._text, self._hint):
+                label.set_markup(re.sub("`(.+?)`", r"<tt>\1</tt>", html.escape(label.get_text())))
 
     def add_level(self, loudness: float) -> None:
         if loudness or any(self._levels):
