@@ -37,7 +37,8 @@ def test_a_hold_ends_with_its_own_key_and_then_the_new_one_works(desk):
     time.sleep(0.3)
     assert desk.client.status().state == "idle"
     desk.screen.key_up("Control_R")
-    assert words(desk.dictate(SAID, key="F9")) == words(SAID) * 2
+    desk.terminal.clear()
+    assert words(desk.dictate(SAID, key="F9")) == words(SAID)
     change(desk, "hotkey.key", "right_ctrl")
 
 

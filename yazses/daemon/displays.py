@@ -1,8 +1,8 @@
 """Run the tray icon and the overlay for as long as the settings want them."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import anyio
 
@@ -14,6 +14,8 @@ from yazses.dictation.events import SettingsChanged
 
 if TYPE_CHECKING:
     from yazses.daemon.main import Daemon
+
+Show = Callable[[], Coroutine[Any, Any, None]]
 
 
 async def show_displays(parts: "Daemon") -> None:
@@ -29,9 +31,7 @@ async def show_displays(parts: "Daemon") -> None:
         tasks.start_soon(_follow, parts, lambda it: it.overlay and [it.show_words], overlay)
 
 
-async def _follow(
-    parts: "Daemon", wish: Callable[[Feedback], object], show: Callable[[], Awaitable[None]]
-) -> None:
+async def _follow(parts: "Daemon", wish: Callable[[Feedback], object], show: Show) -> None:
     """Run `show` while `wish` is true of the settings, and afresh whenever it changes."""
 
     def current() -> object:

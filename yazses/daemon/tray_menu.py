@@ -11,7 +11,7 @@ from anyio import to_thread
 
 from yazses.characters import typable
 from yazses.config.writer import set_setting
-from yazses.desktop.menu import Item
+from yazses.desktop.menu import Action, Item
 from yazses.desktop.microphone import microphones
 from yazses.desktop.sound import Source
 from yazses.desktop.sound_choice import choose
@@ -75,9 +75,7 @@ class TrayMenu:
                 label = f"Dictation {number}"
             yield Item(f"again {entry.id}", label, self._telling(self._type, entry.dictation.text))
 
-    def _telling(
-        self, action: Callable[..., Awaitable[None]], *arguments: str
-    ) -> Callable[[], Awaitable[None]]:
+    def _telling(self, action: Callable[..., Awaitable[None]], *arguments: str) -> Action:
         """A click has nobody to return an error to, so the user is told."""
 
         async def act() -> None:

@@ -1,9 +1,11 @@
 """What a tray icon's menu holds, whatever the desktop."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Protocol
 
 from msgspec import Struct
+
+Action = Callable[[], Coroutine[Any, Any, None]]
 
 
 class Item(Struct, frozen=True):
@@ -12,7 +14,7 @@ class Item(Struct, frozen=True):
     key: str
     """This names what the item does, so that a click on an outdated menu does nothing else."""
     label: str = ""
-    action: Callable[[], Awaitable[object]] | None = None
+    action: Action | None = None
     is_chosen: bool | None = None
     """This is None unless the item is one of several to choose from."""
     children: Sequence["Item"] = ()

@@ -1,7 +1,7 @@
 """A tray icon, as a StatusNotifierItem on the session's D-Bus."""
 
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from jeepney import (
@@ -20,7 +20,7 @@ from jeepney import (
 from msgspec import Struct
 
 from yazses.desktop.linux.dbusmenu import Layout, Properties
-from yazses.desktop.menu import Item
+from yazses.desktop.menu import Action, Item
 
 WATCHER = DBusAddress(
     "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher", "org.kde.StatusNotifierWatcher"
@@ -28,7 +28,7 @@ WATCHER = DBusAddress(
 ITEM = DBusAddress("/StatusNotifierItem", interface="org.kde.StatusNotifierItem")
 MENU = DBusAddress("/Menu", interface="com.canonical.dbusmenu")
 
-Start = Callable[[Callable[[], Awaitable[object]]], object]
+Start = Callable[[Action], object]
 
 
 class Look(Struct, frozen=True):

@@ -33,7 +33,8 @@ class Window:
         self._pill, self._area = pill, None
         window.set_accept_focus(False)
         window.set_visual(window.get_screen().get_rgba_visual())
-        window.input_shape_combine_region(cairo.Region())
+        window.connect_after("map", _let_clicks_through)
+        window.connect_after("size-allocate", _let_clicks_through)
         window.add(pill)
         if is_on_wayland():  # With no output named, the compositor picks the active one.
             LayerShell.init_for_window(window)
@@ -80,6 +81,11 @@ class Window:
 def set_class(widget: Any, name: str, is_on: bool) -> None:
     style = widget.get_style_context()
     (style.add_class if is_on else style.remove_class)(name)
+
+
+def _let_clicks_through(window: Any, *_: object) -> None:
+    """GTK resets the area that takes clicks whenever it makes or resizes the window."""
+    window.input_shape_combine_region(cairo.Region())
 
 
 def _rounded(size: Any, radius: int) -> Any:
