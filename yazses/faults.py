@@ -181,6 +181,7 @@ class Fault(Enum):
     HEARD_ALIKE = "Both words were heard alike, so nothing changed. Spell out the new one."
     NOT_REWRITTEN = "`text.rewrite_command` failed or was too slow, so the text is as you said it."
     ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
+    NOT_LISTENING = 'Continuous dictation is not on. To type those words, say "literal" first.'
     NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."
     BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."
     SEND_TO_IS_OFF = "Send-to is off. Turn it on with `yazses config set sendto.enabled true`."

@@ -153,6 +153,8 @@ class Reload(Call, frozen=True):
     """Reads the settings file now, and returns when they are in force."""
 
     method = "reload"
+    wait_for_model: bool = False
+    """A new model may have to be downloaded first, which takes minutes."""
 
 
 class Say(Call, frozen=True):

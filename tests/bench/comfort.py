@@ -73,6 +73,7 @@ def live_words(folder, every):
     for name, share in (("median", 50), ("95th percentile", 95)):
         measure = f"Live words behind the speech, {name} of {len(delays)}"
         row(measure, f"{np.percentile(delays, share):.2f} s", "1.5 s")
+    row("Those within 1.5 s", f"{np.mean(np.array(delays) < 1.5):.0%}", "")
 
 
 def history(_folder, _every):

@@ -82,7 +82,8 @@ def _at_the_pauses(references, result):
         start, end = it.ref_start_idx, it.ref_end_idx
         if it.type == "delete" and joins & set(range(start, end + 1)):
             lost += end - start
-            print("lost", wanted[start:end], "before", wanted[end : end + 3], file=sys.stderr)
+            around = heard[max(0, it.hyp_start_idx - 3) : it.hyp_start_idx + 3]
+            print("lost", wanted[start:end], "from", around, file=sys.stderr)
         elif it.type == "insert" and joins & {start - 1, start, start + 1}:
             around = wanted[max(0, start - 1) : start + 1]
             doubled += sum(word in around for word in heard[it.hyp_start_idx : it.hyp_end_idx])

@@ -98,10 +98,10 @@ def test_stop_listening_works_with_commands_off_and_what_follows_is_not_typed(st
     assert (room.is_listening, room.devices.typed) == (False, "That is all.")
 
 
-def test_in_a_hold_stop_listening_is_only_words(start):
+def test_in_a_hold_stop_listening_says_that_there_is_nothing_to_stop(start):
     (room := start(mode="hold")).always_hears("Stop listening.")
     room.dictate()
-    assert room.devices.typed == "Stop listening."
+    assert (room.devices.typed, room.parts.feedback.notice) == ("", Fault.NOT_LISTENING)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import msgspec
 
 from yazses import wire
 from yazses.cli.verbs import say, warn
-from yazses.client import Client, Connection
+from yazses.client import QUICK_CALL_S, Client, Connection
 from yazses.config import reader
 from yazses.config.writer import set_setting
 from yazses.faults import Fault, YazsesError
@@ -21,7 +21,7 @@ def change(written_name: str, written_value: str) -> None:
     except YazsesError as error:
         warn(f"another mistake keeps it from taking effect. {error}")
         return
-    applied = _reload(is_slow=name.startswith("stt.") and old != new)
+    applied = _reload(is_slow=name.startswith("stt."))
     here = [each for variable, each in reader.VARIABLES.items() if variable in os.environ]
     if name in (applied.overridden if applied else here):
         variable = next(variable for variable, each in reader.VARIABLES.items() if each == name)
@@ -39,10 +39,10 @@ def change(written_name: str, written_value: str) -> None:
 
 def _reload(*, is_slow: bool) -> wire.Reloaded | None:
     try:
-        with Connection() as connection:
+        with Connection(timeout_s=None if is_slow else QUICK_CALL_S) as connection:
             if is_slow:
-                say("Waiting for the daemon to load the model. It goes on if you press Ctrl+C.")
-            return connection.call(wire.Reload(), wire.Reloaded)
+                say("Waiting until the model is ready. The daemon goes on if you press Ctrl+C.")
+            return connection.call(wire.Reload(is_slow), wire.Reloaded)
     except YazsesError as error:
         if error.fault is Fault.UNKNOWN_METHOD:
             say("The daemon is an older version, so `yazses restart` applies it.")

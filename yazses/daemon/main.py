@@ -71,11 +71,12 @@ class Daemon:
         self.changeover = Changeover(
             events, feedback, self.transcriber, self.downloads, tasks, lambda: self.coordinator.busy
         )
-        tasks.start_soon(Continuous(events, feedback, self.coordinator, self.devices).run)
+        self.continuous = Continuous(events, feedback, self.coordinator, self.devices)
+        tasks.start_soon(self.continuous.run)
         tasks.start_soon(Music(config, events).run)
         self.reloader = Reloader(self)
         tasks.start_soon(self.delivery.expire_held_enter)
-        tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)
+        tasks.start_soon(MemoryTrimmer(events, self._is_working).run)
 
     def methods(self) -> Methods:
         """Start the queue of file jobs, and return all that the socket offers."""
@@ -89,6 +90,12 @@ class Daemon:
         agents = AgentMethods(config, self.asker, FileTools(config, queue, worker, models), models)
         jobs = JobMethods(config, queue)
         return {**DictationMethods(self).table(), **jobs.table(), **agents.table()}
+
+    def _is_working(self) -> bool:
+        """Continuous dictation may go on all day, so its pauses count as rest."""
+        if clip := self.continuous.clip:
+            return clip.has_voice or bool(self.pipeline.pending)
+        return self.coordinator.busy
 
     async def start(self, supervisor: "system.supervisor.Supervisor") -> None:
         """Check the devices first, so that any status after `loading` shows what is missing."""

@@ -55,7 +55,7 @@ class Reloader:
         config, coordinator = self._parts.config, self._parts.coordinator
         await self._changes.until(
             lambda: (
-                self._of_model == config.settings.stt
+                (self._of_model == config.settings.stt or not call.wait_for_model)
                 and (self._of_devices == config.settings or coordinator.busy)
             )
         )

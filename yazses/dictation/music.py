@@ -33,7 +33,8 @@ class Music:
 
     def _on_state(self, changed: StateChanged) -> None:
         """A press that may still be a shortcut, such as Right Ctrl+C, pauses nothing."""
-        state = changed.state
-        is_meant = state.meant if isinstance(state, mic.Holding) else state != mic.Speaking(False)
-        is_wanted = self._config.settings.audio.pause_music and not isinstance(state, mic.Idle)
-        self._wants_quiet = is_wanted and is_meant
+        match changed.state:
+            case mic.Holding(meant=True) | mic.Speaking(question=True) | mic.Listening():
+                self._wants_quiet = self._config.settings.audio.pause_music
+            case _:
+                self._wants_quiet = False

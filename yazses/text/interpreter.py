@@ -124,12 +124,8 @@ class Interpreter:
                 return []
             case "new_line" | "new_paragraph":
                 return self._break(1 if command.verb == "new_line" else 2, at)
-            case "scratch" | "delete_words" if not at.can_see:
-                raise YazsesError(Fault.CANNOT_ERASE)
-            case "scratch":
-                return self.screen.scratch(at.longest_erasable)
-            case "delete_words":
-                return self.screen.delete_words(command.count, at.longest_erasable)
+            case "scratch" | "delete_words":
+                return self._erase(command, at)
             case "again":
                 return self._lines(self.latest, at) or [Tell(Fault.NO_SUCH_DICTATION)]
             case "do":
@@ -138,12 +134,21 @@ class Interpreter:
                 return self._correct(command, at)
             case "remember" if self._correction:
                 return [Remember(self._correction)]
+            case "stop_listening":  # Continuous dictation takes the phrase before it gets here.
+                return [Tell(Fault.NOT_LISTENING)]
             case "send" if at.rules.send_to:
                 return [Open(sendto.link(command.text, self.latest))]
         if not (text := meaning.formatted(command, at)):
             return None
         self.latest = self.dictated = text
         return self._text(text, own_word=command.verb == "shell")
+
+    def _erase(self, command: Command, at: Situation) -> list[Action]:
+        if not at.can_see:
+            raise YazsesError(Fault.CANNOT_ERASE)
+        if command.verb == "scratch":
+            return self.screen.scratch(at.longest_erasable)
+        return self.screen.delete_words(command.count, at.longest_erasable)
 
     def _do(self, command: Command, at: Situation) -> list[Action]:
         """A step that is refused or held ends it, as the next would act on the wrong thing."""
