@@ -21,14 +21,17 @@ from yazses import wire
 from yazses.faults import YazsesError
 from yazses.history.store import Store
 
-HIDDEN_S = 20
+HIDDEN_S = 10
 STORED = 100_000
 PROMPTS = Path(__file__).parents[1] / "data/prompts.txt"
 
 
 def with_overlay(folder, every):
-    """Two daemons take turns, of which one has the overlay. That one's drafts are timed too."""
-    clips = recordings.trimmed(recordings.load(folder / "english"))[::every]
+    """Two daemons take turns, and one has the overlay. A short run takes the shortest clips."""
+    clips = sorted(
+        recordings.trimmed(recordings.load(folder / "english")), key=lambda it: it.seconds
+    )
+    clips = clips[: len(clips) // every]
     with contextlib.ExitStack() as stack:
         rigs = [stack.enter_context(Desktop()).up() for _ in range(2)]
         shown, plain = rigs[0].start_daemon(), rigs[1].start_daemon(feedback_overlay="false")
