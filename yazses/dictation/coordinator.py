@@ -108,11 +108,12 @@ class Coordinator:
         return self.conversation
 
     def listen(self, *, hands_free: bool) -> None:
-        self.handle(mic.Spoken(next(self._numbers) if hands_free else None))
+        self.handle(mic.Spoken(next(self._numbers) if hands_free and not self.is_paused else None))
 
     def end_conversation(self) -> None:
         self.handle(mic.Withdrawn())
         self.conversation = None
+        self._recorder.drop_preroll()  # It has heard our own voice.
 
     async def finish(self) -> None:
         """Take no more holds, and return when all that was said has been typed."""

@@ -33,7 +33,7 @@ class Entry:
     application: str = ""
     program: str = ""
     is_secret: bool = False
-    """It was said to a password prompt or a lock screen, so it never goes to the disk."""
+    """It was said to a password prompt, to a lock screen or in no hold, so it is not stored."""
     sound: Sound | None = None
     is_stored: bool = False
 
@@ -62,13 +62,13 @@ class History:
             raise YazsesError(Fault.NO_SUCH_DICTATION)
         return said[-n]
 
-    def add(self, clip: Clip, dictation: Dictation) -> Entry:
+    def add(self, dictation: Dictation, clip: Clip | None) -> Entry:
         """Call this as soon as the words are known, so that a crash while typing loses none."""
         self._latest_id = max(int(time.time() * 1e3), self._latest_id + 1)
-        target = clip.target or Target("")
+        target = (clip and clip.target) or Target("")
         entry = Entry(self._latest_id, dictation, target.application, target.program.name)
-        entry.is_secret = target == LOCK_SCREEN or target.program.kind == "password"
-        entry.sound = clip.sound if clip.has_failed else None
+        entry.is_secret = not clip or target == LOCK_SCREEN or target.program.kind == "password"
+        entry.sound = clip.sound if clip and clip.has_failed else None
         self.entries.append(entry)
         self.update(entry)
         return entry
@@ -92,7 +92,8 @@ class History:
             stored = await to_thread.run_sync(self._store.find, search, before, limit)
         words, found = folded(search).split(), {each.id: each for each in stored}
         for past in (entry.past() for entry in self.entries if entry.id < (before or NEWEST)):
-            if not words or all(map(searchable(past).__contains__, words)):
+            is_match = not words or all(map(searchable(past).__contains__, words))
+            if is_match and (past.text or past.failed):
                 found[past.id] = past
         return [found[id] for id in sorted(found, reverse=True)[:limit]]
 

@@ -139,8 +139,10 @@ def _hold(event: t.Pressed | t.Start, purpose: Purpose, *, second_tap: bool = Fa
         state = t.Holding(event.clip, event.at, trigger, purpose, meant=True)
     else:
         state = t.Holding(event.clip, event.at, Trigger.KEY, purpose, event.command_key, second_tap)
-        if purpose is Purpose.DICTATION:
-            state = replace(state, if_tapped=Trigger.LATCH if second_tap else event.if_tapped)
+        if second_tap:
+            state = replace(state, if_tapped=Trigger.LATCH)
+        elif event.if_tapped and purpose is Purpose.DICTATION:
+            state = replace(state, second_tap=True, if_tapped=event.if_tapped, tap_may_be_slow=True)
     return state, [t.Open(event.clip, purpose)]
 
 
@@ -154,7 +156,7 @@ def _released(state: t.Holding, at: float) -> t.Step:
 
 
 def _longest_tap_s(state: t.Holding) -> float:
-    return SLOWEST_TAP_S if state.if_tapped and not state.second_tap else SHORTCUT_S
+    return SLOWEST_TAP_S if state.tap_may_be_slow else SHORTCUT_S
 
 
 def _cue_once(before: t.Holding, after: t.Holding) -> t.Step:

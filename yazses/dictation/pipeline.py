@@ -1,6 +1,7 @@
 """Take each clip through recognition, text and typing, in order, and remember what was said."""
 
 import logging
+from collections.abc import Awaitable, Callable
 
 import anyio
 
@@ -17,6 +18,9 @@ from yazses.wire import Dictation
 
 log = logging.getLogger(__name__)
 
+Recipient = Callable[[Clip, Dictation], Awaitable[bool]]
+"""It is offered a dictation before the focused window is, and says whether it took it."""
+
 
 class Pipeline:
     def __init__(
@@ -32,6 +36,7 @@ class Pipeline:
         self._under_way: list[Clip] = []
         self._history = history
         self._entries: dict[Clip, Entry] = {}
+        self.recipient_of: Callable[[Clip], Recipient | None] = lambda _clip: None
 
     @property
     def pending(self) -> int:
@@ -45,19 +50,27 @@ class Pipeline:
         """Give the clip its place in the order. `run` must follow."""
         self._under_way.append(clip)
 
+    def remember(self, words: str) -> Dictation:
+        """Keep words that came in no hold. As the room may have said them, they are not stored."""
+        dictation = Dictation(words, typed=False, raw=words)
+        self._history.add(dictation, None)
+        return dictation
+
     async def run(self, clip: Clip) -> None:
         try:
+            recipient = self.recipient_of(clip)
             async with anyio.create_task_group() as tasks:
                 target = tasks.create_task(self._delivery.aim(clip))
                 heard = tasks.create_task(self._hear(clip))
                 await target.wait()
-                begun = await self._type_ahead(clip, target.return_value)
+                begun = "" if recipient else await self._type_ahead(clip, target.return_value)
             if text := (dictation := heard.return_value).text:
                 await self._events.until(ClipDone, lambda: self._under_way[0] is clip)
-                if clip.disposition is Disposition.DELIVER and begun is not None:
-                    await self._type(clip, dictation, target.return_value, begun)
-                else:
+                if clip.disposition is not Disposition.DELIVER or begun is None:
                     self._delivery.interpreter.latest = text
+                # What comes before a mere pause is no whole reply, so a series is only typed.
+                elif clip.series or not recipient or not await recipient(clip, dictation):
+                    await self._type(clip, dictation, target.return_value, begun)
             if not clip.discarded:
                 _log_outcome(clip, text)
         except Exception:  # One failed dictation must not take down the daemon and its history.
@@ -77,7 +90,7 @@ class Pipeline:
         finally:
             dictation = Dictation(words, typed=False, raw=words)
             if words or (clip.has_failed and not clip.discarded):
-                self._entries[clip] = self._history.add(clip, dictation)
+                self._entries[clip] = self._history.add(dictation, clip)
         return dictation
 
     async def _type_ahead(self, clip: Clip, target: Target | None) -> str | None:

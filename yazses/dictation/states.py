@@ -70,12 +70,14 @@ class Holding(Struct, frozen=True):
     purpose: Purpose = Purpose.DICTATION
     command_key: bool = False
     second_tap: bool = False
+    """Letting go soon would make it hands-free. In a mode of taps, that is so of the first too."""
     live: bool = False
     """Sound is arriving."""
     meant: bool = False
     """It is too late for this to be a shortcut."""
     if_tapped: Trigger | None = None
     """What keeps the hold going if the key comes up soon."""
+    tap_may_be_slow: bool = False
 
     @property
     def cued(self) -> bool:

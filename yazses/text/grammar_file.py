@@ -14,7 +14,8 @@ from yazses.text.words import Words, plain
 
 VERBS = {
     **dict.fromkeys(("new_line", "new_paragraph", "scratch", "again", "confirm", "cancel"), ("",)),
-    **dict.fromkeys(("remember", "stop_listening"), ("",)),
+    **dict.fromkeys(("remember", "read_again", "read_all", "allow", "deny"), ("",)),
+    "stop_listening": ("",),
     **dict.fromkeys(("literal", "spell", "shell", "correct"), ("words",)),
     **{f"{style}_case": ("words",) for style in ("snake", "camel", "pascal", "kebab", "constant")},
     "press": ("keys",),

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from yazses.actions import Action, Held, LineBreak, Open, Remember, Stroke, Target, Tell, Text
+from yazses.actions import Action, Held, LineBreak, Open, Read, Remember, Stroke, Target, Tell, Text
 from yazses.characters import separator, typable
 from yazses.faults import Fault, YazsesError
 from yazses.text import fixing, meaning, sendto
@@ -104,6 +104,12 @@ class Interpreter:
         self.screen.enter(at.target, sees_keys=at.can_see)
         return self._text(text)
 
+    def submit(self, text: str, at: Situation) -> list[Action]:
+        """Type a finished message, and press Enter unless the line is destructive."""
+        self.waiting = None
+        self.screen.enter(at.target, sees_keys=at.can_see)
+        return self._dictate(text, at, submits=True)
+
     def drop_stale_enter(self, focus: Target | None, now: float) -> None:
         """A focus that names no terminal may have any of its window's."""
         if it := self.waiting:
@@ -132,14 +138,8 @@ class Interpreter:
                 return self._do(command, at)
             case "correct":
                 return self._correct(command, at)
-            case "remember" if self._correction:
-                return [Remember(self._correction)]
-            case "stop_listening":  # Continuous dictation takes the phrase before it gets here.
-                return [Tell(Fault.NOT_LISTENING)]
-            case "send" if at.rules.send_to:
-                return [Open(sendto.link(command.text, self.latest))]
         if not (text := meaning.formatted(command, at)):
-            return None
+            return self._without_keys(command, at)
         self.latest = self.dictated = text
         return self._text(text, own_word=command.verb == "shell")
 
@@ -149,6 +149,18 @@ class Interpreter:
         if command.verb == "scratch":
             return self.screen.scratch(at.longest_erasable)
         return self.screen.delete_words(command.count, at.longest_erasable)
+
+    def _without_keys(self, command: Command, at: Situation) -> list[Action] | None:
+        match command.verb:
+            case "remember" if self._correction:
+                return [Remember(self._correction)]
+            case "read_again" | "read_all" if at.can_read:
+                return [Read(whole=command.verb == "read_all")]
+            case "stop_listening":  # Continuous dictation takes the phrase before it gets here.
+                return [Tell(Fault.NOT_LISTENING)]
+            case "send" if at.rules.send_to:
+                return [Open(sendto.link(command.text, self.latest))]
+        return None
 
     def _do(self, command: Command, at: Situation) -> list[Action]:
         """A step that is refused or held ends it, as the next would act on the wrong thing."""

@@ -27,7 +27,7 @@ def look_of(status: dict[str, Any], *, show_words: bool, show_notice: bool) -> L
     is_hands_free = status["mode"] in ("toggle", "continuous")
     key = status["hotkey"].replace("_", " ").title()
     if state == "listening" or (state == "speaking" and status["question"]):
-        question = (show_words and status["question"]) or "An agent has a question."
+        question = (show_words and status["question"]) or "An agent is waiting for your answer."
         how = "Answer aloud." if is_open else f"Hold {key} to answer."
         hint = "An agent is asking." if state == "speaking" else words or how
         return Look("question", question, hint, is_open)
