@@ -33,6 +33,9 @@ class Fault(Enum):
     SERVICE_FAILED = "systemd refused. `journalctl --user -u yazses` has more."
     UNSAFE_FOLDER = "Remove that folder, or point the XDG variable at one of your own."
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
+    SETTINGS_KEPT = "The last good settings stay in force. `yazses config show` says what is wrong."
+    MODEL_KEPT = "The new model did not load, so the old one stays. `yazses logs` has the cause."
+    NOT_SAVED = "The settings file could not be changed. `yazses logs` has the cause."
     NO_SUCH_SETTING = "`yazses config show` lists them all."
     BAD_FILE = "Correct the file and try again."
     FILE_TOO_LARGE = "Nothing was changed. Remove entries that you no longer need, and try again."
@@ -131,7 +134,16 @@ class Fault(Enum):
     PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."
     NO_TMUX_PANE = "The tmux pane cannot be reached. Check `injection.tmux_pane`."
     NOT_ON_LAYOUT = "A character cannot be typed on this layout. `yazses last` has the words."
-    NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config set hotkey.key`."
+    NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config hotkey`."
+    NOTHING_PRESSED = "No key was seen. Try again; if a pedal is never seen, have it send F13."
+    NEEDED_FOR_TYPING = (
+        "That cannot be the hotkey, as it is needed for typing. Add Ctrl, Alt or Super to one key, "
+        "or have your pedal send F13."
+    )
+    CANNOT_LEARN = (
+        "This desktop shows YazSes no keys. Choose the shortcut in the desktop's settings, or "
+        "allow input devices as `yazses doctor` says."
+    )
     NO_PORTAUDIO = "No sound server answers, and PortAudio is missing. `yazses doctor` has the fix."
     NO_MICROPHONE = (
         "No microphone, or not the one that `audio.device` names. Plug it in, or start the sound "
@@ -143,8 +155,11 @@ class Fault(Enum):
     TIME_LIMIT = "The recording reached `audio.max_record_seconds`. Let go, then press again."
     HELD_TOO_EARLY = "You stopped a question, so nothing was sent. `yazses last` has the words."
     LEFT_LATCHED = "Hands-free recording hit its time limit. `yazses last` has the words."
+    LEFT_THE_WINDOW = "YazSes has stopped listening, as the window changed. Tap the key to go on."
+    NOTHING_SAID = "YazSes has stopped listening, as nothing was said for `hotkey.idle_seconds`."
+    PAUSED = "The user has paused dictation. The tray or `yazses record resume` turns it on again."
     NO_WORDS = "YazSes heard a voice, but could make out no words in it. Say it again."
-    DECODE_FAILED = "Part of the speech could not be decoded. `yazses logs` has the cause."
+    DECODE_FAILED = "Part of the speech could not be decoded. `yazses history --retry` tries again."
     SCREEN_LOCKED = (
         "The screen was locked, or no window had the keyboard. `yazses last` has the words."
     )
@@ -161,7 +176,16 @@ class Fault(Enum):
         "no Shift+Insert, set `applications.*.delivery` to keys."
     )
     TYPING_FAILED = "Typing failed. `yazses last` has the words, and `yazses logs` the cause."
-    NO_SUCH_DICTATION = "There is no such dictation. The latest 20 are kept until the daemon stops."
+    NO_SUCH_DICTATION = "There is no such dictation. `yazses history` lists those that are kept."
+
+    # History
+    HISTORY_FAILED = (
+        "The stored history cannot be read or written. Free some disk space, or if it is damaged, "
+        "run `yazses history --clear`."
+    )
+    CLEARS_ALL = "`--clear` forgets every dictation, not only those found. Leave out `--search`."
+    NOTHING_TO_RETRY = "No failed dictation is kept. The latest five are, until the daemon stops."
+    RETRY_FAILED = "It failed again. `yazses logs` has the cause, and another model may do better."
 
     # Commands and words
     CANNOT_ERASE = "Nothing was erased: YazSes cannot be sure that its text is before the cursor."
@@ -169,6 +193,7 @@ class Fault(Enum):
     HEARD_ALIKE = "Both words were heard alike, so nothing changed. Spell out the new one."
     NOT_REWRITTEN = "`text.rewrite_command` failed or was too slow, so the text is as you said it."
     ENTER_HELD = 'That line looks destructive, so Enter is held. Say "confirm" or "cancel".'
+    NOT_LISTENING = 'Continuous dictation is not on. To type those words, say "literal" first.'
     NOT_A_COMMAND = "That was no command, so nothing was typed. `yazses commands` lists them."
     BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."
     SEND_TO_IS_OFF = "Send-to is off. Turn it on with `yazses config set sendto.enabled true`."
@@ -191,11 +216,15 @@ class Fault(Enum):
 class YazsesError(Exception):
     """A failure that the user can act on."""
 
-    def __init__(self, fault: Fault, detail: str = "", retry_after_s: int | None = None) -> None:
+    def __init__(
+        self, fault: Fault, detail: str = "", retry_after_s: int | None = None, *, line: int = 0
+    ) -> None:
         super().__init__(fault, detail)
         self.fault = fault
         self.detail = detail
         self.retry_after_s = retry_after_s
+        self.line = line
+        """Which line of a file is wrong, if that is the cause."""
 
     @property
     def code(self) -> str:

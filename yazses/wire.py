@@ -16,6 +16,8 @@ MAX_INJECTED_CHARACTERS = 100_000
 MAX_SPOKEN_CHARACTERS = 5000
 MAX_QUESTION_CHARACTERS = 500
 MAX_CALLER_CHARACTERS = 80
+MAX_SEARCH_CHARACTERS = 500
+MAX_PAGE = 1000
 MAX_REPORTED_CHARACTERS = 20_000
 DEFAULT_ANSWER_S = 30
 LONGEST_ANSWER_S = 120
@@ -23,7 +25,7 @@ LONGEST_ANSWER_S = 120
 RequestId = int | float | str | None
 StateName = Literal["loading", "idle", "holding", "decoding", "speaking", "listening"]
 Question = Annotated[str, Meta(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
-RecordAction = Literal["start", "stop", "toggle", "cancel"]
+RecordAction = Literal["start", "stop", "toggle", "cancel", "continuous", "pause", "resume"]
 HostName = Literal["claude", "codex", "gemini", "opencode"]
 Reported = Annotated[str, Meta(max_length=MAX_REPORTED_CHARACTERS)]
 
@@ -110,6 +112,26 @@ class Last(Call, frozen=True):
     type: bool = False
 
 
+class History(Call, frozen=True):
+    """Returns past dictations, the newest first."""
+
+    method = "history"
+    search: Annotated[str, Meta(max_length=MAX_SEARCH_CHARACTERS)] = ""
+    before: Annotated[int, Meta(ge=1, le=2**62)] | None = None
+    """To get the next page, give the last id of this one."""
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = MAX_PAGE
+
+
+class ClearHistory(Call, frozen=True):
+    method = "clear_history"
+
+
+class Retry(Call, frozen=True):
+    """Decodes the latest failed clip again."""
+
+    method = "retry"
+
+
 class Inject(Call, frozen=True):
     method = "inject"
     text: Annotated[str, Meta(max_length=MAX_INJECTED_CHARACTERS)]
@@ -128,6 +150,14 @@ class ChooseModel(Call, frozen=True):
     method = "choose_model"
     download: bool = False
     """Whether it may fetch that model first."""
+
+
+class Reload(Call, frozen=True):
+    """Reads the settings file now, and returns when they are in force."""
+
+    method = "reload"
+    wait_for_model: bool = False
+    """A new model may have to be downloaded first, which takes minutes."""
 
 
 class Say(Call, frozen=True):
@@ -240,6 +270,13 @@ class Status(Struct, frozen=True):
     """What the terminal ran at the latest dictation, if that was found."""
     delivery: str = ""
     """How text was delivered there: `keys`, `paste`, `real_paste` or `none`."""
+    mode: str = ""
+    """What keeps the present hold going: `hold`, `toggle` or `continuous`."""
+    hotkey_mode: str = "hold"
+    paused: bool = False
+    """Whether the user has told YazSes to leave the microphone closed."""
+    question: str = ""
+    """What an agent is asking aloud. Like `words`, only a live `Follow` gets it."""
 
 
 class Dictation(Struct):
@@ -248,6 +285,28 @@ class Dictation(Struct):
     """Whether all of it reached a window."""
     raw: str = ""
     """The words as they were heard, before any clean-up."""
+
+
+class PastDictation(Struct):
+    id: int
+    """This is `time` in milliseconds, which no two dictations share."""
+    time: float
+    text: str
+    raw: str
+    typed: bool
+    application: str
+    """The class or app id of the window that had the focus, if the desktop tells it."""
+    program: str
+    """What that window's terminal ran, if it was found."""
+    failed: bool = False
+    """Whether speech was lost in decoding, and can be tried again."""
+
+
+class Reloaded(Struct, frozen=True):
+    overridden: list[str]
+    """The settings that the daemon takes from its environment, and not from the file."""
+    model_problem: Notice | None
+    """Why the model that the settings name is not the one in use."""
 
 
 class Answer(Struct, frozen=True):

@@ -26,7 +26,7 @@ DAEMON_COMMAND = (sys.executable, "-P", "-m", "yazses", "daemon")
 def register(verbs: Verbs) -> None:
     add_verb(verbs, "start", start, "yazses start")
     add_verb(verbs, "stop", stop, "yazses stop")
-    add_verb(verbs, "restart", restart, "yazses config set hotkey.key f9 && yazses restart")
+    add_verb(verbs, "restart", restart, "yazses restart")
     add_verb(verbs, "daemon", daemon, "YAZSES_LOG_LEVEL=debug yazses daemon")
     parser = add_verb(verbs, "status", status, "yazses status --follow --json")
     parser.add_argument("--json", action="store_true", help="print JSON, an object a line")
@@ -88,7 +88,9 @@ def start(arguments: Arguments) -> None:
     elif ready.hotkey == "none":
         say("YazSes is ready. `yazses record toggle` starts and ends a dictation.")
     else:
-        say(f"YazSes is ready. Hold {ready.hotkey.replace('_', ' ').title()}, speak, let go.")
+        key, is_held = ready.hotkey.replace("_", " ").title(), ready.hotkey_mode == "hold"
+        how = f"Hold {key}, speak, let go." if is_held else f"Tap {key}, speak, and tap it again."
+        say(f"YazSes is ready. {how}")
     _ask_for_the_best_model()
 
 
@@ -103,7 +105,7 @@ def stop(arguments: Arguments) -> None:
 
 
 def restart(arguments: Arguments) -> None:
-    """Stop and start the daemon, which then reads the settings again."""
+    """Stop and start the daemon, as after an upgrade."""
     _prepare(quietly=True)  # A wrong setting must not cost the user a working daemon.
     if system.instance.running_pid():
         stop(arguments)
@@ -134,7 +136,7 @@ def _ask_for_the_best_model() -> None:
                 f"many mistakes, is downloaded ({download.megabytes / 1000:.1f} GB).\n"
                 f"{CATALOGUE[download.model].credit}\n"
                 "`yazses models progress` shows how far it is. "
-                f"To do without it: `yazses models use {now.model} && yazses restart`."
+                f"To do without it: `yazses models use {now.model}`."
             )
 
 
@@ -145,6 +147,8 @@ def _describe(now: wire.Status, arguments: Arguments) -> str:
         return ": ".join([now.state, *watching.messages(now)[:1]])
     facts = f"model {now.model}, hotkey {now.hotkey}, {now.pending} pending, pid {now.pid}"
     lines = [f"{now.state} ({facts})", *watching.messages(now)]
+    if now.paused:
+        lines.append("Dictation is paused. `yazses record resume` turns it on again.")
     if now.delivery:
         lines.append(watching.destination(now))
     if it := now.download:

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from msgspec import inspect as types
 from msgspec.structs import fields
 
 from yazses import paths
-from yazses.config import syntax
+from yazses.config import syntax, triggers
 from yazses.config.files import read_text
 from yazses.config.schema import Application, Settings
 from yazses.faults import Fault, YazsesError
@@ -27,6 +28,7 @@ ANNOTATIONS = {
 VARIABLES = {
     f"YAZSES_{name.replace('.', '_').upper()}": name for name in ANNOTATIONS if "*" not in name
 }
+TRIGGERS = ("hotkey.key", "hotkey.command_key")
 SWITCHES = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 Warn = Callable[[str], None]
@@ -37,17 +39,17 @@ def load_settings(warn: Warn) -> Settings:
     path = paths.config_file()
     sections: dict[str, Any] = {}
 
-    def take(name: str, value: object, source: str) -> None:
+    def take(name: str, value: object, source: str, line: Callable[[], int] = int) -> None:
         *tables, key = split_name(name)
         table = sections
         for each in tables:
             table = table.setdefault(each, {})
-        table[key] = parse_value(name, value, source)
+        table[key] = parse_value(name, value, source, line)
 
-    document, _valid = syntax.parse(read_text(path), path, warn)
+    document, valid = syntax.parse(read_text(path), path, warn)
     for keys, value in flatten(document):
         if generic(name := setting_name(".".join(keys))) in ANNOTATIONS:
-            take(name, value, str(path))
+            take(name, value, str(path), partial(syntax.line_of, keys, valid))
         else:
             warn(f"{path}: {unknown_setting(name, ANNOTATIONS)}")
     for variable, value in os.environ.items():
@@ -58,7 +60,7 @@ def load_settings(warn: Warn) -> Settings:
     return msgspec.convert(sections, Settings)
 
 
-def parse_value(name: str, value: object, source: str) -> Any:
+def parse_value(name: str, value: object, source: str, line: Callable[[], int] = int) -> Any:
     """Convert `value` to the setting's type, ignoring case and spaces where they mean nothing."""
     kind = types.type_info(ANNOTATIONS[generic(name)])
     written = value
@@ -68,15 +70,27 @@ def parse_value(name: str, value: object, source: str) -> Any:
             value = SWITCHES.get(value.lower(), value)
         elif isinstance(kind, types.LiteralType):
             value = re.sub(r"[\s+]", "_", plain_name(value))
+        elif name in TRIGGERS:
+            is_none = (name, value.lower()) == ("hotkey.command_key", "none")
+            value = "none" if is_none else triggers.canonical(value)
         elif name in ("stt.model", "stt.reviser", "tts.voice") and "/" not in value:
             value = value.lower()
-    elif isinstance(kind, types.StrType) and type(value) is int:
+    elif isinstance(kind, types.StrType) and type(value) is int and name not in TRIGGERS:
         value = str(value)
     try:
         return msgspec.convert(value, ANNOTATIONS[generic(name)], strict=False)
     except msgspec.ValidationError as error:
-        detail = f"{source}: {name} cannot be {written!r}. Allowed: {_allowed(kind)}."
-        raise YazsesError(Fault.BAD_SETTINGS, detail) from error
+        where = f" (line {number})" if (number := line()) else ""
+        allowed = triggers.ALLOWED if name in TRIGGERS else _allowed(kind)
+        detail = f"{source}: {name} cannot be {written!r}{where}. Allowed: {allowed}."
+        raise YazsesError(Fault.BAD_SETTINGS, detail, line=number) from error
+
+
+def default_of(name: str) -> object:
+    section, *_, key = split_name(name)
+    return getattr(
+        Application() if section == "applications" else getattr(Settings(), section), key
+    )
 
 
 def plain_name(written: str) -> str:

@@ -4,13 +4,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-HotkeyName = Literal[
-    "right_ctrl", "left_ctrl", "right_alt", "left_alt", "right_super", "left_super",
-    "menu", "pause", "scroll_lock", "insert",
-    "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12",
-    "f13", "f14", "f15", "f16", "f17", "f18", "f19", "f20",
-]  # fmt: skip
-
 Language = Literal[
     "auto", "af", "am", "ar", "as", "az", "ba", "be", "bg", "bn", "bo", "br", "bs", "ca", "cs",
     "cy", "da", "de", "el", "en", "es", "et", "eu", "fa", "fi", "fo", "fr", "gl", "gu", "ha",
@@ -31,22 +24,29 @@ class Stt(Struct, frozen=True):
 
 
 class Hotkey(Struct, frozen=True):
-    key: HotkeyName = "right_ctrl"
-    command_key: Literal[HotkeyName, "none"] = "none"
+    key: str = "right_ctrl"
+    """`config/triggers.py` says what this and the next may be."""
+    command_key: str = "none"
     latch: bool = False
     backend: Literal["auto", "x11", "evdev", "portal", "none"] = "auto"
+    mode: Literal["hold", "toggle", "continuous"] = "hold"
+    pause_ms: Annotated[int, Meta(ge=300, le=5000)] = 800
+    idle_seconds: Annotated[int, Meta(ge=5, le=3600)] = 60
 
 
 class Audio(Struct, frozen=True):
     device: str = ""
     max_record_seconds: Annotated[float, Meta(ge=1, le=3600)] = 300
     preroll_ms: Annotated[int, Meta(ge=0, le=2000)] = 0
+    pause_music: bool = False
 
 
 class Feedback(Struct, frozen=True):
     cues: bool = True
     notifications: bool = True
     tray: bool = True
+    overlay: bool = True
+    show_words: bool = True
 
 
 class Injection(Struct, frozen=True):
@@ -90,6 +90,10 @@ class VocabularySettings(Struct, frozen=True):
     from_repository: bool = True
 
 
+class History(Struct, frozen=True):
+    days: Annotated[int, Meta(ge=0, le=36_500)] = 0
+
+
 class Tts(Struct, frozen=True):
     voice: Annotated[str, Meta(pattern=r"^[abefhijpz][fm]_[a-z]+$")] = "af_heart"
     voices_path: str = ""
@@ -128,6 +132,7 @@ class Settings(Struct, frozen=True):
     sendto: SendTo = SendTo()
     text: TextSettings = TextSettings()
     vocabulary: VocabularySettings = VocabularySettings()
+    history: History = History()
     tts: Tts = Tts()
     mcp: Mcp = Mcp()
     agents: Agents = Agents()

@@ -21,18 +21,23 @@ from yazses.agents.talk.replies import Replies
 from yazses.agents.talk.reports import Reports
 from yazses.config.current import Configuration
 from yazses.config.schema import Settings
+from yazses.daemon.displays import show_displays
 from yazses.daemon.endpoint import Endpoint
 from yazses.daemon.logs import when_the_disk_fills
 from yazses.daemon.memory import MemoryTrimmer
 from yazses.daemon.methods import DictationMethods
+from yazses.daemon.reloading import Reloader
 from yazses.daemon.server import Server
 from yazses.desktop.microphone import Microphone
 from yazses.dictation.changeover import Changeover
+from yazses.dictation.continuous import Continuous
 from yazses.dictation.coordinator import Coordinator
 from yazses.dictation.delivery import Delivery
 from yazses.dictation.devices import Devices
 from yazses.dictation.events import ClipDone, Events, StateChanged
 from yazses.dictation.feedback import Feedback
+from yazses.dictation.history import History
+from yazses.dictation.music import Music
 from yazses.dictation.pipeline import Pipeline
 from yazses.dictation.recorder import Recorder
 from yazses.dictation.repositories import Repositories
@@ -61,7 +66,8 @@ class Daemon:
         self.transcriber = Transcriber(*shared, Repositories(tasks))
         self.targeting = Targeting(config, feedback, self.devices)
         self.delivery = Delivery(*shared, self.targeting, Typist(events, self.devices))
-        self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery)
+        self.history = History(config, feedback)
+        self.pipeline = Pipeline(events, feedback, self.transcriber, self.delivery, self.history)
         self.coordinator = Coordinator(*shared, self.recorder, self.pipeline, tasks)
         self.speech = Speech(self.coordinator, self.transcriber, VoicePlayer(config))
         self.asker = Asker(*shared, self.recorder, self.speech)
@@ -70,8 +76,12 @@ class Daemon:
         self.changeover = Changeover(
             events, feedback, self.transcriber, self.downloads, tasks, lambda: self.coordinator.busy
         )
+        self.continuous = Continuous(events, feedback, self.coordinator, self.devices)
+        tasks.start_soon(self.continuous.run)
+        tasks.start_soon(Music(config, events).run)
+        self.reloader = Reloader(self)
         tasks.start_soon(self.delivery.expire_held_enter)
-        tasks.start_soon(MemoryTrimmer(events, lambda: self.coordinator.busy).run)
+        tasks.start_soon(MemoryTrimmer(events, self._is_working).run)
 
     def methods(self) -> Methods:
         """Start the queue of file jobs, and return all that the socket offers."""
@@ -96,18 +106,27 @@ class Daemon:
         self.tasks.start_soon(announcer.run)
         return Hooks(self.config, self.feedback, reports, announcer)
 
+    def _is_working(self) -> bool:
+        """Continuous dictation may go on all day, so its pauses count as rest."""
+        if clip := self.continuous.clip:
+            return clip.has_voice or bool(self.pipeline.pending)
+        return self.coordinator.busy
+
     async def start(self, supervisor: "system.supervisor.Supervisor") -> None:
         """Check the devices first, so that any status after `loading` shows what is missing."""
         await self.recorder.check()
+        self.tasks.start_soon(self.history.run)
         self.tasks.start_soon(self.recorder.run)
         self.tasks.start_soon(self.devices.run)
         await self.devices.check()
+        self.tasks.start_soon(self.reloader.run)
         await self.transcriber.load()
         supervisor.tell("READY=1")
         await self.asker.warm()
 
     async def stop(self) -> None:
         await self.coordinator.finish()
+        await self.history.save()
         self.tasks.cancel_scope.cancel()
 
 
@@ -128,9 +147,7 @@ async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
                 tasks.start_soon(_stay_until_replaced, endpoint, daemon)
                 tasks.start_soon(supervisor.feed_watchdog)
                 tasks.start_soon(daemon.start, supervisor)
-                if settings.feedback.tray:
-                    status = DictationMethods(daemon).current_status
-                    tasks.start_soon(system.indicator.show_in_tray, status, daemon.events.next)
+                tasks.start_soon(show_displays, daemon)
                 await anext(signals)
                 supervisor.tell("STOPPING=1")
                 log.info("stopping once all that was said is typed; another signal stops at once")

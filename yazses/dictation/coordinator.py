@@ -11,7 +11,7 @@ from yazses.desktop.keyboard import Input
 from yazses.dictation import states as mic
 from yazses.dictation.clip import Clip
 from yazses.dictation.conversation import Conversation
-from yazses.dictation.events import ClipDone, Events, StateChanged
+from yazses.dictation.events import ClipDone, Events, Quoted, StateChanged
 from yazses.dictation.feedback import Feedback
 from yazses.dictation.machine import SHORTCUT_S, step
 from yazses.dictation.pipeline import Pipeline
@@ -24,6 +24,7 @@ LONGEST_TAIL_S = 0.4
 QUIET_ENOUGH = frames(0.16)
 MUTED_AFTER_S = 3.0
 SHORTEST_MUTED_S = 0.5
+IF_TAPPED = {"toggle": mic.Trigger.LATCH, "continuous": mic.Trigger.CONTINUOUS}
 
 
 class Coordinator:
@@ -44,12 +45,17 @@ class Coordinator:
         self.stopping = False
         self.conversation: Conversation | None = None
         events.subscribe(Input, self._on_input)
+        events.subscribe(Quoted, self._on_quoted)
         events.subscribe(mic.Live, self.handle)
         events.subscribe(mic.DeviceLost, self.handle)
 
     @property
     def busy(self) -> bool:
         return bool(self._pipeline.pending) or not isinstance(self.state, mic.Idle)
+
+    @property
+    def is_paused(self) -> bool:
+        return self._recorder.is_paused
 
     @property
     def holding(self) -> bool:
@@ -59,21 +65,42 @@ class Coordinator:
     def held_clip(self) -> Clip | None:
         return self._clips[self.state.clip] if isinstance(self.state, mic.Holding) else None
 
+    @property
+    def open_clip(self) -> Clip | None:
+        """The clip of a hold, or of a hands-free answer."""
+        return self._clips.get(getattr(self.state, "clip", 0))
+
     def record(self, action: RecordAction) -> None:
-        if action == "cancel":
+        if action in ("pause", "resume"):
+            self._recorder.is_paused = action == "pause"
+            self._recorder.follow_settings()
+            if self.is_paused:
+                self.handle(mic.Stop() if self.holding else mic.Cancel())
+            self._events.publish(StateChanged(self.state))
+        elif action == "cancel":
             self.handle(mic.Cancel())
-        elif action == "stop" or (action == "toggle" and self.holding):
+        elif action == "stop" or (action != "start" and self.holding):
             self.handle(mic.Stop())
         elif self.stopping:
             raise YazsesError(Fault.STOPPING)
+        elif self.is_paused:
+            raise YazsesError(Fault.PAUSED)
         else:
             trigger = mic.Trigger.TOGGLE if action == "toggle" else mic.Trigger.COMMAND
+            mode = self._config.settings.hotkey.mode
+            if action == "continuous" or (action, mode) == ("toggle", "continuous"):
+                trigger = mic.Trigger.CONTINUOUS
             self.handle(mic.Start(next(self._numbers), anyio.current_time(), trigger))
+
+    def cut(self, clip: Clip) -> None:
+        self.handle(mic.Cut(clip.number, next(self._numbers)))
 
     def begin_conversation(self, *, question: bool) -> Conversation:
         """Reserve the voice, unless it or the user is busy. `end_conversation` must follow."""
         if self.stopping:
             raise YazsesError(Fault.STOPPING)
+        if question and self.is_paused:
+            raise YazsesError(Fault.PAUSED)
         if self.conversation or self.holding or self._pipeline.busy:
             raise YazsesError(Fault.BUSY)
         self.conversation = Conversation()
@@ -81,7 +108,7 @@ class Coordinator:
         return self.conversation
 
     def listen(self, *, hands_free: bool) -> None:
-        self.handle(mic.Spoken(next(self._numbers) if hands_free else None))
+        self.handle(mic.Spoken(next(self._numbers) if hands_free and not self.is_paused else None))
 
     def end_conversation(self) -> None:
         self.handle(mic.Withdrawn())
@@ -113,16 +140,23 @@ class Coordinator:
         self._events.publish(StateChanged(self.state))
 
     def _on_input(self, happened: Input) -> None:
-        now, can_latch = anyio.current_time(), self._config.settings.hotkey.latch
+        now, hotkey = anyio.current_time(), self._config.settings.hotkey
         match happened:
+            case Input.HOTKEY_DOWN | Input.COMMAND_KEY_DOWN if self.is_paused:
+                pass
             case Input.HOTKEY_DOWN if not self.stopping:
-                self.handle(mic.Pressed(next(self._numbers), now, can_latch))
+                tapped = IF_TAPPED.get(hotkey.mode)
+                self.handle(mic.Pressed(next(self._numbers), now, hotkey.latch, if_tapped=tapped))
             case Input.COMMAND_KEY_DOWN if not self.stopping:
                 self.handle(mic.Pressed(next(self._numbers), now, command_key=True))
             case Input.HOTKEY_UP | Input.COMMAND_KEY_UP:
                 self.handle(mic.Released(now, command_key=happened is Input.COMMAND_KEY_UP))
             case Input.SHIFT | Input.OTHER:
                 self.handle(mic.OtherInput(now, is_shift=happened is Input.SHIFT))
+
+    def _on_quoted(self, quoted: Quoted) -> None:
+        if self.conversation and isinstance(self.state, mic.Speaking):
+            self.conversation.question = quoted.text
 
     def _open(self, clip: Clip) -> None:
         self._clips[clip.number] = clip

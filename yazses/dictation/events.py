@@ -45,6 +45,16 @@ class NoticesChanged(Struct, frozen=True):
     """A fault was reported, or a missing part is back."""
 
 
+class Quoted(Struct, frozen=True):
+    """The user is being shown someone's words, such as an agent's question."""
+
+    text: str
+
+
+class SettingsChanged(Struct, frozen=True):
+    """The settings were edited, or a part has caught up with them."""
+
+
 StatusEvent = (
     StateChanged
     | MicrophoneToggled
@@ -53,6 +63,8 @@ StatusEvent = (
     | EngineLoaded
     | DownloadChanged
     | NoticesChanged
+    | SettingsChanged
+    | Quoted
 )
 Event = StatusEvent | QuestionDone | Read | Input | mic.ClipEvent
 E = TypeVar("E", bound=Event)

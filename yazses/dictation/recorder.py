@@ -35,6 +35,8 @@ class Recorder:
         self._clip: Clip | None = None
         self._looked_at = anyio.current_time()
         self.is_open = False
+        self.is_paused = False
+        """While the user has paused dictation, there is no pre-roll either."""
 
     def start(self, clip: Clip, *, with_preroll: bool) -> None:
         if not with_preroll:
@@ -52,6 +54,11 @@ class Recorder:
             self._clip = None
             clip.end()
 
+    def follow_settings(self) -> None:
+        self._preroll = NO_SOUND
+        self._microphone.device = self._config.settings.audio.device
+        self._changes.announce()
+
     async def check(self) -> None:
         if self.is_open:  # A bare sound card would refuse to be opened twice.
             return
@@ -67,13 +74,14 @@ class Recorder:
             if self._wanted:
                 await self._record_or_report()
             with anyio.move_on_after(RETRY_S if "microphone" in self._feedback.missing else None):
-                await self._changes.until(lambda: self._clip)
+                if not self._clip:
+                    await self._changes.next()
             if not self._wanted:
                 await self.check()
 
     @property
     def _preroll_samples(self) -> int:
-        return self._config.settings.audio.preroll_ms * RATE // 1000
+        return 0 if self.is_paused else self._config.settings.audio.preroll_ms * RATE // 1000
 
     @property
     def _wanted(self) -> bool:

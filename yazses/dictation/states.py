@@ -14,9 +14,11 @@ class Trigger(Enum):
     COMMAND = auto()
     """`yazses record start` began the hold, usually from a compositor's key binding."""
     LATCH = auto()
-    """A double tap began the hold."""
+    """A tap or a double tap began the hold."""
     TOGGLE = auto()
     """`yazses record toggle` began the hold."""
+    CONTINUOUS = auto()
+    """At each pause, the hold goes on in a new clip."""
 
 
 class Purpose(Enum):
@@ -68,10 +70,14 @@ class Holding(Struct, frozen=True):
     purpose: Purpose = Purpose.DICTATION
     command_key: bool = False
     second_tap: bool = False
+    """Letting go soon would make it hands-free. In a mode of taps, that is so of the first too."""
     live: bool = False
     """Sound is arriving."""
     meant: bool = False
     """It is too late for this to be a shortcut."""
+    if_tapped: Trigger | None = None
+    """What keeps the hold going if the key comes up soon."""
+    tap_may_be_slow: bool = False
 
     @property
     def cued(self) -> bool:
@@ -98,6 +104,7 @@ class Pressed(Struct, frozen=True):
     at: float
     can_latch: bool = False
     command_key: bool = False
+    if_tapped: Trigger | None = None
 
 
 class Released(Struct, frozen=True):
@@ -138,6 +145,13 @@ class TimeUp(Struct, frozen=True):
     clip: int
 
 
+class Cut(Struct, frozen=True):
+    """The speaker has paused in continuous dictation."""
+
+    clip: int
+    next_clip: int
+
+
 class DeviceLost(Struct, frozen=True):
     clip: int
 
@@ -165,7 +179,7 @@ class Withdrawn(Struct, frozen=True):
 
 
 UserEvent = Pressed | Released | OtherInput | Start | Stop | Cancel
-ClipEvent = Live | NoShortcut | TimeUp | DeviceLost | FellSilent
+ClipEvent = Live | NoShortcut | TimeUp | Cut | DeviceLost | FellSilent
 VoiceEvent = Speak | Spoken | WaitedEnough | Withdrawn
 Event = UserEvent | ClipEvent | VoiceEvent
 

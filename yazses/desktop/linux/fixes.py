@@ -19,6 +19,7 @@ NO_ENTRY = (
     "Make that file's folder writable. If only your shell sets XDG_DATA_HOME, copy the file to\n"
     "~/.local/share/applications, where the portal looks. Then run `yazses restart`."
 )
+NO_GTK = "Run packaging/setup.sh again, or install the packages that the manual's Installing lists."
 
 INSTALLERS = {
     "debian": "sudo apt install",
@@ -99,7 +100,7 @@ def _binding() -> str:
     program = Path(sys.argv[0]).absolute()
     if program.name == "yazses":
         steps += f"\nIf the desktop does not find `yazses`, write {program} in its place."
-    return f"run `yazses config set hotkey.backend none` and `yazses restart`, and {steps}"
+    return f"run `yazses config set hotkey.backend none`, and {steps}"
 
 
 def _udev(name: str, rule: str) -> str:
