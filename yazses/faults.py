@@ -61,6 +61,11 @@ class Fault(Enum):
     FILE_UNREADABLE = "The file cannot be read. Check that it is a file, and its permissions."
     FILE_EMPTY = "The file is empty. Check that it was saved or copied whole."
     NOT_MEDIA = "The file is not audio or video that can be read. Convert it to WAV or FLAC."
+    NO_INDEX = (
+        "The file was cut short, and has lost the index that an MP4 needs. Copy it again whole; if "
+        "its recorder was killed, a repair tool such as untrunc may rebuild it."
+    )
+    NO_SUCH_TRACK = "The file has fewer audio tracks than that. Ask for track 1, or for all."
     NO_AUDIO = "The file has no audio track. Pick one with sound."
     FILE_TOO_LONG = "The recording is over 12 hours long. Split it into parts."
 
@@ -73,6 +78,14 @@ class Fault(Enum):
     NO_SUCH_JOB = "There is no such job. Jobs are kept for seven days; transcribe the file again."
     NO_SUCH_PAGE = "The result has fewer pages. Start from page 1."
     JOB_CANCELLED = "The job was cancelled. The same command goes on from where it stopped."
+    NO_SPEAKER_MODEL = (
+        "The model that tells voices apart could not be fetched, so they were compared by timbre, "
+        "which often confuses them. `yazses models download campplus` fetches it."
+    )
+    NO_LANGUAGE_MODEL = (
+        "The model that detects languages could not be fetched, so only those that Parakeet knows "
+        "were heard. `yazses models download base` fetches it."
+    )
     NEWER_JOB = "A later version of YazSes wrote that job. Upgrade to read it."
 
     # Agents

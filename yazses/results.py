@@ -11,6 +11,9 @@ SUFFIXES: dict[Format, str] = {"text": ".txt", "json": ".json", "srt": ".srt", "
 
 MOST_SPEAKERS = 20
 Speakers = Annotated[int, Meta(ge=1, le=MOST_SPEAKERS)]
+MOST_TRACKS = 1000
+TrackNumber = Annotated[int, Meta(ge=1, le=MOST_TRACKS)]
+Track = TrackNumber | Literal["all"]
 
 
 class TimedWord(Struct, frozen=True):
@@ -44,6 +47,7 @@ class MediaFacts(Struct, frozen=True):
     sample_rate: int
     channels: int
     has_video: bool
+    tracks: int
 
 
 class ModelResult(Struct, frozen=True):

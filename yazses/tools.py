@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from yazses.config.schema import Language, Mcp
 from yazses.faults import Fault, YazsesError
-from yazses.results import Format, Speakers
+from yazses.results import Format, Speakers, TrackNumber
 from yazses.wire import DEFAULT_ANSWER_S, LONGEST_ANSWER_S, Question
 
 LocalPath = Annotated[str, Meta(max_length=4096, description="An absolute local path.")]
@@ -39,6 +39,7 @@ class Transcribing(Tool, frozen=True):
     path: LocalPath
     diarize: Annotated[bool, Meta(description="Say who spoke, in `segments`.")] = False
     speakers: Annotated[Speakers | UnsetType, Meta(description="How many, if known.")] = UNSET
+    track: Annotated[TrackNumber | UnsetType, Meta(description="From 1. Default: all.")] = UNSET
     language: Annotated[
         Language | UnsetType, Meta(description="The spoken language. Default: detect it.")
     ] = UNSET

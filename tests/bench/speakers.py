@@ -10,10 +10,13 @@ from pyannote.core import Annotation, Segment, Timeline
 from pyannote.metrics.diarization import DiarizationErrorRate
 
 from tests.bench import conversations
-from tests.rig import recordings, speech
+from tests.bench.dictating import heading, row
+from tests.rig import campplus, recordings, speech
 from tests.rig.sound import read_audio
+from yazses.audio.levels import levelled
 from yazses.audio.samples import RATE
 from yazses.jobs.speakers.diarizer import Diarizer
+from yazses.jobs.speakers.embedding import Embedder
 from yazses.jobs.speakers.segmentation import Segmenter
 
 COLLARS_S = (0.25, 0.5)
@@ -21,7 +24,6 @@ COLLARS_S = (0.25, 0.5)
 COUNTS = (1, 2, 2, 3, 4, 6)
 FIRST_SEED = 100
 """The thresholds were chosen on lower seeds."""
-BLOCK = 5 * RATE
 
 
 def meetings(folder):
@@ -43,27 +45,36 @@ def built(folder):
             yield kind + ", room" * in_a_room, *talk
 
 
-def diarize(audio, count):
-    diarizer = Diarizer(count)
-    for start in range(0, len(audio), BLOCK):
-        diarizer.add(audio[start : start + BLOCK])
+def diarize(audio, count, model):
+    diarizer = Diarizer(count, model)
+    for block in levelled([audio]):
+        diarizer.add(block)
     return diarizer.finish()
 
 
-def both_ways(audio, count):
-    """Turns with the count and without, and the CPU time of a run. The model runs only once."""
-    activities, activity = [], Segmenter.activity
+def each_way(audio, count, model):
+    """Return a run's CPU time, and the turns without the count, with it, and by timbre."""
+    with remembered(Segmenter, "activity"), remembered(Embedder, "embed"):
+        began = time.process_time()
+        free = diarize(audio, None, model)
+        cpu_s = time.process_time() - began
+        return cpu_s, free, diarize(audio, count, model), diarize(audio, None, None)
 
-    def remember(segmenter, window):
-        activities.append(activity(segmenter, window))
-        return activities[-1]
 
-    began = time.process_time()
-    with mock.patch.object(Segmenter, "activity", remember):
-        free = diarize(audio, None)
-    cpu_s = time.process_time() - began
-    with mock.patch.object(Segmenter, "activity", side_effect=activities):
-        return diarize(audio, count), free, cpu_s
+def remembered(owner, method):
+    """Run a model only once on each input."""
+    real, results = getattr(owner, method), {}
+
+    def run(self, sound):
+        if (key := hash(sound.tobytes())) not in results:
+            results[key] = real(self, sound)
+        return results[key]
+
+    return mock.patch.object(owner, method, run)
+
+
+def speakers_in(turns):
+    return len({speaker for *_, speaker in turns})
 
 
 def annotation(turns):
@@ -87,14 +98,18 @@ def main():
     arguments = parser.parse_args()
     os.environ["XDG_DATA_HOME"] = str(speech.DATA_HOME)
     files = [*meetings(arguments.meetings), *(built(f) if (f := arguments.built_from) else ())]
-    print("| File | Seconds | Speakers | DER, count given | DER, no count | Found | CPU s per s |")
+    model, right = campplus.model_file(), [0, 0]
+    ways = "Found", "Error", "Error with `--speakers`", "Found by timbre", "Error by timbre"
+    heading("File", "Seconds", "Speakers", *ways, "Core-seconds per second")
     for name, audio, reference in files:
-        seconds, count = len(audio) / RATE, len({speaker for *_, speaker in reference})
-        given, free, cpu_s = both_ways(audio, count)
-        cells = [name, round(seconds), count]
-        cells += [errors(reference, turns, seconds) for turns in (given, free)]
-        cells += [len({speaker for *_, speaker in free}), f"{cpu_s / seconds:.3f}"]
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
+        seconds, count = len(audio) / RATE, speakers_in(reference)
+        cpu_s, *runs = each_way(audio, count, model)
+        free, given, timbre = (errors(reference, turns, seconds) for turns in runs)
+        found = [speakers_in(turns) for turns in runs[::2]]
+        right = [so_far + (it == count) for so_far, it in zip(right, found, strict=True)]
+        cells = found[0], free, given, found[1], timbre, f"{cpu_s / seconds:.3f}"
+        row(name, round(seconds), count, *cells)
+    row(f"Right count, of {len(files)}", "", "", right[0], "", "", right[1], "", "")
 
 
 if __name__ == "__main__":

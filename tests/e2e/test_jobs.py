@@ -1,15 +1,19 @@
 """Jobs outlive kills and full disks, and give way to dictation."""
 
+import hashlib
 import json
 import resource
 import signal
+import time
 
 import anyio
+import msgspec
 import psutil
 
 from tests.rig import media
 from tests.rig.processes import wait_until
-from tests.rig.speech import spoken, words
+from tests.rig.speech import model_folder, spoken, words
+from yazses.audio.phrasing import frames
 from yazses.client import Connection
 from yazses.faults import Fault
 from yazses.jobs import worker as supervisor
@@ -67,6 +71,33 @@ def test_a_job_goes_on_after_kills_and_a_cancel_and_gives_the_same_text(bare):
     unbroken = bare.yazses("transcribe", path, "--format", "json").stdout
     assert "Kindly" in resumed and resumed.replace("Kindly", "Please") == unbroken
     assert words(json.loads(unbroken)["text"]) == words(said)
+
+
+def test_a_job_that_the_first_release_began_goes_on_with_its_own_model(bare):
+    path, said = media.talk(bare.root / "talk.wav", 1)
+    stt = {"model": "base", "language": "auto", "device": "auto", "reviser": "", "threads": 0}
+    recipe = {"stt": stt, "expected": "en", "diarize": False, "speakers": None}
+    stamps = [
+        (it.st_ino, it.st_size, it.st_mtime_ns, it.st_ctime_ns)
+        for it in (path.stat(), (model_folder() / "model.bin").stat())
+    ]
+    named = msgspec.json.encode([stamps, recipe | {"stt": stt | {"model": ""}}, [], {}])
+    plan = {"type": "Plan", "created": time.time(), "paths": [str(path)], "recipe": recipe}
+    plan |= {"writing": {}, "items": [{"path": str(path), "bytes": 1}], "is_batch": False}
+    # That release ended a phrase after the first sentence, where this one does not.
+    end = frames(len(media.samples(SAID, pause_s=0.5)) / media.RATE)
+    piece = {"type": "Piece", "end": end, "language": "en", "words": [[0, 1, "Kept.", 0]]}
+    (folder := bare.root / "state_home/yazses/jobs" / ("a" * 16)).mkdir(parents=True)
+    for name, entries in (
+        ("job", [plan, {"type": "Mark", "kind": "kept"}]),
+        (hashlib.sha256(named).hexdigest()[:32], [piece]),
+    ):
+        lines = msgspec.json.Encoder().encode_lines([{"format": 1}, *entries])
+        (folder / f"{name}.jsonl").write_bytes(lines)
+
+    heard = bare.start_daemon().yazses("jobs", folder.name, "--wait").stdout
+    assert words(heard) == words(said.replace(SAID, "Kept."))
+    assert not any("parakeet" in each.path for each in worker(bare).memory_maps())
 
 
 def test_the_worker_pauses_during_a_hold_and_its_crashes_leave_dictation_working(desk):

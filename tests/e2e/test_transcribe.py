@@ -31,17 +31,18 @@ def test_a_folder_of_every_kind_with_a_bad_file_and_a_rerun(bare):
     for kind in media.CODECS:
         encode(folder / f"{kind} é.{kind.upper()}", [0 * voice, voice], kind)
     encode(folder / "opposed", [voice, -voice]).rename(folder / os.fsdecode(b"\xff.mp3"))
+    (folder / "script.ts").write_text("export const answer = 42;\n")
     (folder / "bad\x1b[2J.wav").write_text("hello\n" * 99)
 
     first = bare.yazses("transcribe", folder)
-    assert first.returncode == 1 and "\x1b" not in first.stderr
+    assert first.returncode == 1 and "\x1b" not in first.stderr and "script" not in first.stderr
     assert ".wav: failed. The file is not audio or video" in first.stderr
     written = list(folder.glob("*.txt"))
-    assert [words(path.read_text()) for path in written] == [words(SAID)] * 10
+    assert [words(path.read_text()) for path in written] == [words(SAID)] * 12
 
     written[0].write_text("edited")
     again = bare.yazses("transcribe", folder)
-    assert (again.stderr.count("skipped"), written[0].read_text()) == (10, "edited")
+    assert (again.stderr.count("skipped"), written[0].read_text()) == (12, "edited")
     assert list((bare.root / "state_home/yazses/jobs").iterdir()) == []
 
 
@@ -52,6 +53,7 @@ def test_a_folder_of_every_kind_with_a_bad_file_and_a_rerun(bare):
         (lambda path: path.touch(), "is empty"),
         (lambda path: path.write_text("hello\n" * 99), "not audio or video"),
         (lambda path: encode(path, None, "mp4"), "no audio track"),
+        (lambda path: os.truncate(encode(path, [np.ones(99_999)], "m4a"), 500), "was cut short"),
         (lambda path: path.mkdir(), "No file in the folder"),
         (os.mkfifo, "cannot be read"),
     ],
@@ -82,6 +84,7 @@ def test_files_share_the_daemons_one_worker(served):
 
     [worker] = workers_after_a_file()
     assert workers_after_a_file() == [worker]
+    assert any("parakeet" in each.path for each in worker.memory_maps())
 
 
 def test_silence_gives_an_empty_transcript(served, tmp_path):
@@ -135,6 +138,15 @@ def test_speakers_are_told_apart(served, tmp_path):
     labels, texts = zip(*(line.split(": ", 1) for line in lines), strict=True)
     assert labels == ("Speaker 1", "Speaker 2", "Speaker 1")
     assert [words(json.loads(text)) for text in texts] == [words(each) for each in SENTENCES]
+
+
+def test_an_output_may_be_stdout_or_a_pipe(served, tmp_path):
+    printed = served.yazses("transcribe", spoken(SAID), "-o", "/dev/stdout")
+    assert (printed.returncode, words(printed.stdout)) == (0, words(SAID))
+    os.mkfifo(pipe := tmp_path / "memo.vtt")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        assert served.yazses("transcribe", spoken(SAID), "-o", pipe).returncode == 0
+        assert reader.read().startswith("WEBVTT")
 
 
 if FOLDER := os.environ.get("SPEECH_RECORDINGS"):

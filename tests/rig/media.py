@@ -20,6 +20,8 @@ CODECS = {
     "webm": ("webm", "libopus"),
     "mp4": ("mp4", "aac"),
     "mkv": ("matroska", "libopus"),
+    "ts": ("mpegts", "mp2"),
+    "weba": ("webm", "libopus"),
 }
 SENTENCES = [
     "Please move the settings into their own file.",
@@ -53,22 +55,28 @@ def paused(decoder, sound, word, seconds):
     return np.insert(sound, int(at * RATE), np.zeros(int(seconds * RATE)))
 
 
-def encode(path, channels, kind="wav", rate=48_000, starts_at_s=0, **options):
-    """`channels` is [channel, sample], or None for a film with no sound."""
+def encode(path, channels, kind="wav", rate=48_000, starts_at_s=0, more_tracks=(), **options):
+    """`channels` is [channel, sample], as is each further track, or None for a silent film."""
     container, codec = CODECS[kind]
+    tracks = [] if channels is None else [channels, *more_tracks]
     with av.open(path, "w", format=container, options=options) as target:
         video = target.add_stream("mpeg4", rate=1) if kind in ("mp4", "mkv") else None
-        if channels is not None:
-            layout = av.AudioLayout(f"{len(channels)}c").name
-            audio = target.add_stream(codec, rate=rate, layout=layout)
+        layouts = [av.AudioLayout(f"{len(track)}c").name for track in tracks]
+        streams = [target.add_stream(codec, rate=rate, layout=layout) for layout in layouts]
         if video:
             video.width = video.height = 16
             target.mux([*video.encode(av.VideoFrame(16, 16, "yuv420p")), *video.encode()])
-        if channels is not None:
-            packed = np.asarray(channels, np.float32).T.reshape(1, -1).copy()
-            for start in range(0, packed.size, step := 4800 * len(channels)):
+        for track, layout, audio in zip(tracks, layouts, streams, strict=True):
+            packed = np.asarray(track, np.float32).T.reshape(1, -1).copy()
+            for start in range(0, packed.size, step := 4800 * len(track)):
                 frame = av.AudioFrame.from_ndarray(packed[:, start : start + step], "flt", layout)
-                frame.sample_rate, frame.pts = rate, starts_at_s * rate + start // len(channels)
+                frame.sample_rate, frame.pts = rate, starts_at_s * rate + start // len(track)
                 target.mux(audio.encode(frame))
             target.mux(audio.encode())
     return path
+
+
+def in_turn(*turns):
+    """Each turn is a row's number and its samples. Return the rows, silent between their turns."""
+    rows = range(max(row for row, _ in turns) + 1)
+    return [np.concatenate([sound * (row == its) for its, sound in turns]) for row in rows]

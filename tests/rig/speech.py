@@ -39,7 +39,7 @@ def alone(name):
 
 def model_folder(name="base"):
     with _in_test_cache():
-        return library.ensure(name)
+        return library.download(name)
 
 
 @alone("voices")

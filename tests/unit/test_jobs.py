@@ -5,18 +5,20 @@ import os
 import shutil
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from yazses import paths
+from yazses import paths, system
 from yazses.config.schema import Stt
 from yazses.faults import Fault, YazsesError
 from yazses.jobs import pages, plan, queue
 from yazses.jobs.calls import Transcribe, portable, restored, shown
 from yazses.jobs.checkpoint import Checkpoint, End, Piece
-from yazses.jobs.job import Outcome
+from yazses.jobs.job import Mark, Outcome
 from yazses.jobs.journal import Journal
 from yazses.jobs.transcript.words import Word
+from yazses.models.catalogue import PARAKEET
 
 
 def recordings(folder, *names):
@@ -156,3 +158,41 @@ def test_pages_are_small_and_add_up_to_the_whole(jobs, memo, form):
     whole = job.document(0).written("text" if form == "json" else form)
     assert " ".join(texts).split() == whole.split()
     assert fault_of(pages.page, job, count + 1, 9000) is Fault.NO_SUCH_PAGE
+
+
+def test_a_result_is_read_once_for_all_its_pages_and_again_after_a_resume(jobs, tmp_path):
+    job = keep(jobs, planned(recordings(tmp_path / "in", *(f"{n:02}.wav" for n in range(40)))))
+    notes = Checkpoint(job.folder, "key")
+    notes.append(Piece(0, "en", [Word(n, n + 1, " word.") for n in range(100)], unheard=[(1, 62)]))
+    notes.append(End("en", 100, False))
+    job.record(Outcome(0, fault="file_empty"))
+    for index in range(1, 40):
+        assert (job.index, job.fraction) == (index, index / 40)
+        job.record(Outcome(index, "key"))
+    job.end(Mark("done"))
+
+    with mock.patch.object(job, "document", wraps=job.document) as read:
+        found = [pages.page(job, n + 1, 2000) for n in range(pages.page(job, 1, 2000).pages)]
+    assert len(found) > 10 and read.call_count == 39
+    assert found[-1].files[-1].message.endswith("speech at 00:00:01.0 to 00:01:02.0.")
+
+    jobs.resume(job)
+    assert (job.index, job.failures, job.fraction) == (0, [], 39 / 40)
+    job.record(Outcome(0, "key"))
+    assert (job.index, pages.page(job, 1, 2000).files[0].status) == (None, "transcribed")
+
+
+def test_a_job_gets_parakeet_if_that_is_installed_and_fits(home, memo, monkeypatch):
+    def model(**options):
+        return planned(memo, **options).recipe.stt.model
+
+    monkeypatch.setattr(system.memory, "total_bytes", lambda: 8e9)
+    assert model() == "base"
+    recordings(paths.models_dir(), f"parakeet/{PARAKEET.weights}")
+    assert (model(), model(language="ja"), model(model="small")) == (
+        "parakeet",
+        "parakeet",
+        "small",
+    )
+    monkeypatch.setattr(system.memory, "total_bytes", lambda: 2e9)
+    assert model() == "base"

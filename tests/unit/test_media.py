@@ -5,12 +5,17 @@ import struct
 import numpy as np
 import pytest
 
-from tests.rig.media import CODECS, RATE, encode
+from tests.rig.media import CODECS, RATE, encode, in_turn
 from yazses.audio import media
 from yazses.audio.levels import levelled
+from yazses.config.schema import Stt
 from yazses.faults import Fault, YazsesError
+from yazses.jobs import feeds
+from yazses.jobs.tasks import Recipe
 
 TONE = 0.5 * np.sin(2 * np.pi * 440 * np.arange(8 * 48_000) / 48_000)
+SYLLABLES = TONE * np.tile(np.repeat([1, 0.01], 9600), 20)
+"""A sound that never changes is noise, and is not made louder."""
 
 
 def read(path):
@@ -36,23 +41,102 @@ def test_a_whole_file_is_not_damaged_and_half_a_file_gives_its_half(tmp_path, ki
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     opened, sound = read(path)
     assert 2 <= len(sound) / RATE <= 5
-    assert opened.damaged == (kind not in ("ogg", "opus", "mkv"))  # FFmpeg cannot tell in those.
+    assert opened.damaged == (kind not in ("ogg", "opus", "mkv", "ts"))  # FFmpeg cannot tell.
 
 
 @pytest.mark.parametrize(
-    "channels",
-    [[TONE, -TONE], [0 * TONE] * 7 + [TONE], [TONE / 200], [0 * TONE, -TONE, TONE]],
+    "gains",
+    [[1, -1], [0] * 7 + [1], [1 / 200], [0, -1, 1]],
     ids=["opposed", "last of eight", "faint", "opposed beside silence"],
 )
-def test_a_voice_survives_the_mix(tmp_path, channels):
-    _, sound = read(encode(tmp_path / "a.wav", channels))
+def test_a_voice_survives_the_mix(tmp_path, gains):
+    _, sound = read(encode(tmp_path / "a.wav", [gain * SYLLABLES for gain in gains]))
     assert 0.2 < np.abs(sound[RATE : 7 * RATE]).max() <= 1
 
 
-def test_the_gain_never_clips_and_silence_stays_silent():
-    parts = [np.full(7 * RATE, level, np.float32) for level in (0, 0.001, 1, 0.001, 30_000)]
-    sound = np.concatenate(list(levelled(parts)))
-    assert len(sound) == 35 * RATE and not sound[: 7 * RATE].any() and sound.max() <= 1.001
+def peaks_after_levelling(*parts):
+    """Each part's peak, leaving out a quarter of a second at each end."""
+    sound = np.concatenate(list(levelled(part.astype(np.float32) for part in parts)))
+    assert len(sound) == sum(map(len, parts)) and np.abs(sound).max() <= 1
+    after = np.split(sound, np.cumsum([len(part) for part in parts[:-1]]))
+    return [float(np.abs(part[RATE // 4 : -RATE // 4]).max()) for part in after]
+
+
+def test_each_stretch_is_levelled_by_itself_and_silence_stays_silent():
+    voice = SYLLABLES[::3][: 2 * RATE]
+    peaks = peaks_after_levelling(*(voice * gain for gain in (0, 1, 0.02, 1, 0.002, 30_000)))
+    assert peaks == pytest.approx([0, 0.5, 0.25, 0.5, 0.25, 1], abs=0.02)
+
+
+def test_neither_an_offset_nor_a_click_keeps_a_faint_voice_down():
+    faint = SYLLABLES[::3][: 2 * RATE] * 0.003
+    assert peaks_after_levelling(faint + 0.05) == pytest.approx([0.25], abs=0.02)
+    clicked = faint + np.eye(1, len(faint), 100)[0]
+    assert peaks_after_levelling(faint, clicked) == pytest.approx([0.25] * 2, abs=0.02)
+
+
+def test_the_noise_in_a_long_pause_is_not_raised_like_a_voice():
+    hiss = np.random.default_rng(0).normal(0, 0.001, 8 * RATE)
+    assert peaks_after_levelling(SYLLABLES[::3], hiss)[1] < 0.05
+
+
+def with_stated_length(wav, size):
+    at = wav.index(b"data") + 4
+    return wav[:at] + struct.pack("<I", size) + wav[at + 4 :]
+
+
+@pytest.mark.parametrize("stated_bytes", [0, 3 * 3 * 48_000, 2**32 - 1])
+def test_a_wav_is_read_past_the_length_that_a_killed_recorder_left(tmp_path, stated_bytes):
+    path = encode(tmp_path / "a.wav", [TONE])
+    path.write_bytes(with_stated_length(path.read_bytes(), stated_bytes))
+    opened, sound = read(path)
+    assert (round(len(sound) / RATE), round(opened.stated_seconds)) == (8, 8)
+
+
+def test_tags_after_a_wavs_sound_are_not_sound(tmp_path):
+    path = encode(tmp_path / "a.wav", [TONE])
+    path.write_bytes(path.read_bytes() + b"junk" + struct.pack("<I", 50_000) + bytes(50_000))
+    opened, sound = read(path)
+    assert (len(sound) / RATE, opened.damaged) == (pytest.approx(8, abs=0.01), False)
+
+
+def test_another_header_that_stops_short_gives_a_warning(tmp_path):
+    sound = (TONE * 32767).astype(">i2").tobytes()
+    header = struct.pack(">4s5I", b".snd", 24, len(sound) // 4, 3, 48_000, 1)
+    (path := tmp_path / "a.au").write_bytes(header + sound)
+    opened, heard = read(path)
+    assert opened.damaged or round(len(heard) / RATE) == 8
+
+
+@pytest.mark.parametrize("kept", [0.5, 0.995])
+def test_an_mp4_that_lost_its_index_is_called_cut_short(tmp_path, kept):
+    whole = (path := encode(tmp_path / "a.m4a", [TONE], "m4a")).read_bytes()
+    path.write_bytes(whole[: int(kept * len(whole))])
+    assert fault_of(path) is Fault.NO_INDEX
+
+
+def feeds_of(path, track="all"):
+    """Each feed's channel, and the seconds that it lasts."""
+    with path.open("rb") as file:
+        finding = feeds.find(file, Recipe(Stt(), track=track))
+        with pytest.raises(StopIteration) as end:
+            while True:
+                next(finding)
+        return [(it.channel, round(sum(map(len, it.blocks())) / RATE)) for it in end.value.value]
+
+
+def test_every_track_is_a_feed_unless_one_is_chosen(tmp_path):
+    path = encode(tmp_path / "a.mkv", [TONE], "mkv", more_tracks=[[TONE[:96_000]]])
+    assert (feeds_of(path), feeds_of(path, 2)) == ([(None, 8), (None, 2)], [(None, 2)])
+    with pytest.raises(YazsesError, match="fewer audio tracks"):
+        feeds_of(path, 3)
+
+
+def test_only_channels_with_sounds_of_their_own_are_feeds(tmp_path):
+    near, far = in_turn((0, SYLLABLES), (1, SYLLABLES / 50))
+    assert feeds_of(encode(tmp_path / "call.wav", [near, far])) == [(0, 16), (1, 16)]
+    for channels in ([near, near], [near, 0 * far], [near + far / 4, far + near / 4]):
+        assert feeds_of(encode(tmp_path / "room.wav", channels)) == [(None, 16)]
 
 
 def test_sound_that_starts_late_in_a_film_stays_in_step(tmp_path):

@@ -49,6 +49,7 @@ class FileTools:
             language=tool.language or None,
             diarize=tool.diarize,
             speakers=tool.speakers or None,
+            track=tool.track or "all",
         )
         planned = await to_thread.run_sync(
             lambda: plan(call, stt, private=private), abandon_on_cancel=True

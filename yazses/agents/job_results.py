@@ -62,7 +62,8 @@ def saved(job: Job) -> Result:
 
 
 def _warnings(job: Job) -> str:
-    damaged = sum(outcome.damaged for outcome in job.outcomes.values())
     if not job.plan.is_batch:
-        return f" {pages.DAMAGED}" if damaged else ""
-    return f" Of {len(job.outcomes)} files, {len(job.failures)} failed and {damaged} are damaged."
+        return f" {pages.warning(job.outcomes[0].damaged, job.outcomes[0].warnings)}".rstrip()
+    counts = f"{len(job.failures)} failed and {job.damaged} are damaged"
+    warned = f" There is a warning about {job.warned}." if job.warned else ""
+    return f" Of {len(job.outcomes)} files, {counts}.{warned}"

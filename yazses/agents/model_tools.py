@@ -12,6 +12,7 @@ from yazses.config.current import Configuration
 from yazses.config.schema import Stt
 from yazses.dictation.transcriber import Transcriber
 from yazses.faults import Fault, YazsesError
+from yazses.jobs.choice import model_for_files
 from yazses.jobs.tasks import Load
 from yazses.jobs.worker import Worker
 from yazses.models import library
@@ -37,7 +38,7 @@ class ModelTools:
 
     async def list(self) -> Result:
         dictating = library.listed_name(self._transcriber.model)
-        for_files = self._chosen or library.listed_name(self._config.settings.stt.model)
+        for_files = self._chosen or library.listed_name(model_for_files(self._config.settings.stt))
         listed = [
             ModelResult(
                 **asdict(model),

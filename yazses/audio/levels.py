@@ -1,6 +1,9 @@
-"""Bring a recording's channels and loudness to what the models expect."""
+"""Bring each stretch of a recording to the loudness that the models expect.
 
-from collections.abc import Iterable, Iterator
+The gain follows the speech nearby, so neither a loud voice nor a click keeps a faint voice down.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
 
 import numpy as np
@@ -8,43 +11,57 @@ import numpy as np
 from yazses.audio.samples import RATE, Samples
 
 BLOCK = 5 * RATE
-QUIET_PEAK = 0.25
-MOST_GAIN = 300
-OPPOSED = -0.5
-"""A correlation below this is a channel wired the wrong way round."""
-
-
-class Phases:
-    """Inverts the channels that would cancel the loudest one in a mix."""
-
-    def __init__(self) -> None:
-        self._products = np.zeros(1)
-
-    def aligned(self, block: Samples) -> Samples:
-        block = np.nan_to_num(block, posinf=0, neginf=0)
-        self._products = 0.9 * self._products + block.astype(np.float64) @ block.T
-        powers = self._products.diagonal()
-        loudest = powers.argmax()
-        opposed = self._products[loudest] < OPPOSED * np.sqrt(powers * powers[loudest])
-        return np.where((opposed != opposed[0])[:, None], -block, block)
+HOP = RATE // 40
+"""Loudness is measured once for this many samples. The widths below count such hops."""
+SYLLABLE, PAUSE, SENTENCE = 5, 41, 161
+SPEECH_PEAK, NOISE_PEAK = 0.25, 0.02
+"""Speech is raised to the first, as long as the noise behind it stays under the second."""
+MOST_GAIN = 1000
 
 
 def levelled(parts: Iterable[Samples]) -> Iterator[Samples]:
-    """Yield the sound in blocks of 5 s, made louder where it is faint, with a smooth gain."""
-    gain = None
-    for block, following in pairwise(chain(_blocks(parts), [np.zeros(0, np.float32)])):
-        peak = max(1e-9, *(float(np.abs(each).max(initial=0)) for each in (block, following)))
-        next_gain = min(MOST_GAIN, max(QUIET_PEAK / peak, min(1, 1 / peak)))
-        yield block * np.linspace(gain or next_gain, next_gain, len(block), dtype=np.float32)
-        gain = next_gain
+    """Yield the sound in blocks of 5 s, without any constant offset, and louder where faint."""
+    before = nothing = np.zeros(0, np.float32)
+    for block, following in pairwise(chain(blocks_of(parts), [nothing])):
+        around = _level(np.concatenate([before, block, following]))
+        yield around[len(before) :][: len(block)]
+        before = block
 
 
-def _blocks(parts: Iterable[Samples]) -> Iterator[Samples]:
-    kept: Samples = np.zeros(0, np.float32)
+def blocks_of(parts: Iterable[Samples]) -> Iterator[Samples]:
+    """Cut a stream into blocks of 5 s along its last axis. Only the last may be shorter."""
+    kept: list[Samples] = []
     for part in parts:
-        kept = np.concatenate([kept, part])
-        while len(kept) >= BLOCK:
-            yield kept[:BLOCK]
-            kept = kept[BLOCK:]
-    if len(kept):
-        yield kept
+        kept.append(part)
+        while sum(each.shape[-1] for each in kept) >= BLOCK:
+            block, *kept = np.split(np.concatenate(kept, axis=-1), [BLOCK], axis=-1)
+            yield block
+    if any(each.size for each in kept):
+        yield np.concatenate(kept, axis=-1)
+
+
+def _level(sound: Samples) -> Samples:
+    hops = np.pad(sound, (0, -len(sound) % HOP), "edge").reshape(-1, HOP)
+    hops = hops - _ramps(_around(hops.mean(axis=1), PAUSE, np.median))
+    # A click is too brief to move the median of a syllable's length.
+    peaks = _around(np.abs(hops).max(axis=1), SYLLABLE, np.median) + 1e-9
+    # Widening and then narrowing the peaks fills short pauses, but keeps a step between voices.
+    speech = _around(_around(peaks, PAUSE + SYLLABLE + 1, np.max), PAUSE, np.min)
+    noise = _around(peaks, SENTENCE, np.min)
+    gain = np.minimum(SPEECH_PEAK / speech, NOISE_PEAK / noise).clip(1, MOST_GAIN)
+    smooth = np.exp(_around(np.log(np.minimum(gain, 1 / speech)), SYLLABLE, np.mean))
+    result: Samples = (hops * _ramps(smooth)).clip(-1, 1).ravel()
+    return result
+
+
+def _around(values: Samples, width: int, reduce: Callable[..., Samples]) -> Samples:
+    """Reduce the `width` values that are centred on each value."""
+    padded = np.pad(values, width // 2, "symmetric")
+    return reduce(np.lib.stride_tricks.sliding_window_view(padded, width), axis=1)
+
+
+def _ramps(values: Samples) -> Samples:
+    """Spread one value for each hop over its samples, with no step that could be heard."""
+    changes = np.diff(values, append=values[-1:])
+    ramps = values[:, None] + changes[:, None] * np.linspace(0, 1, HOP, False, dtype=np.float32)
+    return np.asarray(ramps, np.float32)

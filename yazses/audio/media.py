@@ -1,7 +1,8 @@
 """Read the sound of a media file as a stream, letting the file open nothing else."""
 
 import contextlib
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from typing import Any, BinaryIO
 
@@ -9,7 +10,9 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from yazses.audio.levels import Phases, levelled
+from yazses.audio import headers
+from yazses.audio.channels import Phases
+from yazses.audio.levels import blocks_of, levelled
 from yazses.audio.samples import RATE, Resampler, Samples
 from yazses.faults import Fault, YazsesError
 
@@ -17,6 +20,7 @@ LONGEST_S = 12 * 3600
 GAP_S = 0.5
 """A gap this long in a track is filled with silence, so that subtitles stay in step."""
 SAMPLES_AT_ONCE = 16_384
+MOST_TAG_BYTES = 1 << 16
 
 OPEN_OTHER_THINGS = {
     "concat", "dash", "hls", "image2", "imf", "lavfi", "rtp", "rtsp", "sap", "sdp", "vobsub",
@@ -33,69 +37,90 @@ ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__[:
 
 
 class Media:
-    """A file's first audio track."""
+    """One of a file's audio tracks, counted from 0."""
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file = file
+    def __init__(self, file: BinaryIO, track: int = 0) -> None:
+        self._file, self._track = file, track
+        self._size = file.seek(0, os.SEEK_END)
+        self._runs_on = headers.wav_outruns_its_header(file)
         with self._opened() as container:
-            track = container.streams.audio[0]
-            codec = track.codec_context
-            self.container, self.codec = container.format.name, codec.name
-            self.sample_rate, self.channels = codec.sample_rate, codec.channels
+            self.tracks = len(container.streams.audio)
+            if track >= self.tracks:
+                raise YazsesError(Fault.NO_SUCH_TRACK)
+            stream = container.streams.audio[track]
+            codec = stream.codec_context  # It is None if FFmpeg has no decoder for the track.
+            self.container, self.codec = container.format.name, codec.name if codec else ""
+            self.sample_rate = codec.sample_rate if codec else 0
+            self.channels = codec.channels if codec else 0
             self.has_video = any(
-                not stream.disposition & av.stream.Disposition.attached_pic
-                for stream in container.streams.video
+                not each.disposition & av.stream.Disposition.attached_pic
+                for each in container.streams.video
             )
-            own = float((track.duration or 0) * (track.time_base or 0))
+            own = float((stream.duration or 0) * (stream.time_base or 0))
             whole = (container.duration or 0) / av.time_base
-            self.stated_seconds = own or whole or _measured(container)
-            self._promised_s = own or (0 if self.has_video else whole)
+            if self._runs_on:
+                own = whole = 0
+            self.stated_seconds = own or whole or _measured(container, stream)
+            self._promised_s = own or (0 if self.has_video or self.tracks > 1 else whole)
         self.seconds_read = 0.0
-        self.damaged = False
+        self.damaged = not self.codec
 
     def refuse_if_too_long(self) -> None:
         if max(self.stated_seconds, self.seconds_read) > LONGEST_S + 1:
             raise YazsesError(Fault.FILE_TOO_LONG)
 
-    def blocks(self) -> Iterator[Samples]:
-        """The sound from its start, as far as it can be decoded."""
+    def blocks(self, channel: int | None = None) -> Iterator[Samples]:
+        """One channel or else their mix, levelled, from the start to as far as it decodes."""
         self.seconds_read = 0.0
-        for block in levelled(self._mono()):
+        for block in levelled(part[0] for part in self._resampled([channel])):
             self.seconds_read += len(block) / RATE
-            self.refuse_if_too_long()
             yield block
         self.damaged |= self.seconds_read < 0.98 * self._promised_s - 0.3
-        if self.damaged and not self.seconds_read:
-            raise YazsesError(Fault.NOT_MEDIA)
+
+    def channel_blocks(self) -> Iterator[Samples]:
+        """The sound as it was recorded, in blocks of [channel, sample]."""
+        return blocks_of(self._resampled(range(self.channels)))
 
     def _opened(self) -> InputContainer:
+        unreadable = Fault.NO_INDEX if headers.mp4_lacks_its_index(self._file) else Fault.NOT_MEDIA
+        options = CONTAINED | ({"ignore_length": "1"} if self._runs_on else {})
         self._file.seek(0)
         try:
             container: InputContainer = av.open(
-                self._file, "r", container_options=CONTAINED, **ANY_TAGS
+                self._file, "r", container_options=options, **ANY_TAGS
             )
         except (av.FFmpegError, OSError, ValueError) as error:
-            raise YazsesError(Fault.NOT_MEDIA) from error
-        if not container.streams.audio or not container.streams.audio[0].codec_context:
+            raise YazsesError(unreadable) from error
+        if not any(stream.codec_context for stream in container.streams.audio):
             # FFmpeg opens any text file as a video of a terminal, in its `tty` format.
             no_track = not container.streams.audio and container.format.name != "tty"
             container.close()
-            raise YazsesError(Fault.NO_AUDIO if no_track else Fault.NOT_MEDIA)
+            is_whole = unreadable is Fault.NOT_MEDIA
+            raise YazsesError(Fault.NO_AUDIO if no_track and is_whole else unreadable)
         return container
 
-    def _mono(self) -> Iterator[Samples]:
+    def _resampled(self, wanted: Sequence[int | None]) -> Iterator[Samples]:
+        """Yield a row for each channel that is wanted, where None stands for the mix."""
+        samples = 0
         for (rate, *_), frames in groupby(self._frames(), _shape):
             to_float = av.AudioResampler("flt", frame_size=SAMPLES_AT_ONCE)
-            phases, resampler = Phases(), Resampler(rate)
-            for frame in chain(frames, [None]):
-                for part in to_float.resample(frame):
-                    channels = part.to_ndarray().reshape(-1, part.layout.nb_channels).T
-                    yield resampler.convert(phases.aligned(channels.astype(np.float32)))
+            phases, resamplers = Phases(), {each: Resampler(rate) for each in wanted}
+            for part in chain.from_iterable(map(to_float.resample, chain(frames, [None]))):
+                block = part.to_ndarray().reshape(-1, part.layout.nb_channels).T
+                block = np.nan_to_num(block.astype(np.float32), posinf=0, neginf=0)
+                rows = [
+                    # A stream may change to fewer channels on the way.
+                    its.convert(phases.aligned(block) if at is None else block[[at % len(block)]])
+                    for at, its in resamplers.items()
+                ]
+                if (samples := samples + len(rows[0])) > (LONGEST_S + 1) * RATE:
+                    raise YazsesError(Fault.FILE_TOO_LONG)
+                yield np.stack(rows)
 
     def _frames(self) -> Iterator[av.AudioFrame]:
         with self._opened() as container:
             clock = (container.start_time or 0) / av.time_base
-            for frame in self._decoded(container):
+            for frame in self._decoded(container) if self.codec else ():
                 gap = 0 if frame.time is None else frame.time - clock
                 for _ in range(int(gap / GAP_S) if gap < 3600 else 0):  # More is a broken clock.
                     yield _silence(frame)
@@ -105,15 +130,21 @@ class Media:
                 yield frame
 
     def _decoded(self, container: InputContainer) -> Iterator[av.AudioFrame]:
+        stream, read_bytes = container.streams.audio[self._track], 0
         try:
-            for packet in container.demux(container.streams.audio[0]):
-                self.damaged |= packet.is_corrupt
+            for packet in container.demux(stream):
+                # With no length to go by, the last packet comes short and counts as corrupt.
+                self.damaged |= packet.is_corrupt and not self._runs_on
+                read_bytes += packet.size
                 try:
                     yield from packet.decode()
                 except av.InvalidDataError:
                     self.damaged = True
         except av.FFmpegError:
             self.damaged = True
+        if self.codec.startswith("pcm_") and len(container.streams) == 1:
+            # Such a file is nearly all sound, so its header has stopped us short of the rest.
+            self.damaged |= self._size > 1.1 * read_bytes + MOST_TAG_BYTES
 
 
 def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:
@@ -128,11 +159,11 @@ def _silence(like: av.AudioFrame) -> av.AudioFrame:
     return frame
 
 
-def _measured(container: InputContainer) -> float:
+def _measured(container: InputContainer, stream: av.AudioStream) -> float:
     """Measure a recording that does not state its length, such as one made in a browser."""
     seconds = 0.0
     with contextlib.suppress(av.FFmpegError):
-        for packet in container.demux(container.streams.audio[0]):
+        for packet in container.demux(stream):
             seconds += float((packet.duration or 0) * (packet.time_base or 0))
             if seconds > LONGEST_S + 1:
                 break

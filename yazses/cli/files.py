@@ -2,17 +2,19 @@
 
 import argparse
 import contextlib
+import os
 import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from yazses import system
 from yazses.cli.verbs import Arguments, Verbs, add_verb, positive, say, settings
 from yazses.faults import Fault, YazsesError
-from yazses.results import MOST_SPEAKERS, SUFFIXES
+from yazses.results import MOST_SPEAKERS, MOST_TRACKS, SUFFIXES, Track
 
 
 def register(verbs: Verbs) -> None:
@@ -25,6 +27,7 @@ def register(verbs: Verbs) -> None:
     add("--word-times", action="store_true", help="in json, time each word")
     add("--diarize", action="store_true", help="say who spoke")
     add("--speakers", type=_speakers, metavar="N", help="how many spoke; implies --diarize")
+    add("--track", type=_track, default="all", metavar="N|all", help="an audio track, from 1")
     add("--language", metavar="L", help="a code such as de; default: detect it")
     add("--model", metavar="M", help="instead of stt.model")
     add("--output", "-o", metavar="PATH", help="a file for one recording, or a folder")
@@ -48,18 +51,22 @@ def transcribe(arguments: Arguments) -> int:
     from yazses.cli import job_client
     from yazses.config.reader import parse_value
     from yazses.jobs.calls import Transcribe, portable
+    from yazses.jobs.choice import model_for_files
     from yazses.jobs.sources import open_regular
     from yazses.models import library
 
-    given, output = arguments.paths, None if arguments.output == "-" else arguments.output
+    given, stream = arguments.paths, _stream(arguments.output)
+    output = None if stream else arguments.output
     is_batch = len(given) > 1 or (given != ["-"] and Path(given[0]).is_dir())
     if "-" in given and (is_batch or arguments.background):
         arguments.refuse("stdin must be the only input, and cannot go to the background")
-    if is_batch and arguments.output == "-":
-        arguments.refuse("only one recording can go to stdout; give --output a folder")
+    if is_batch and stream:
+        arguments.refuse("only one recording can go to stdout or a pipe; give --output a folder")
+    if arguments.background and stream and arguments.output != "-":
+        arguments.refuse("a job in the background cannot write to a pipe or a device; name a file")
     stt = settings().stt
     language = arguments.language and parse_value("stt.language", arguments.language, "--language")
-    suffix = Path(output).suffix.lower() if output and not is_batch else ""
+    suffix = Path(arguments.output).suffix.lower() if arguments.output and not is_batch else ""
     by_name = (form for form, its in SUFFIXES.items() if its == suffix)
 
     with _from_stdin() if given == ["-"] else contextlib.nullcontext(given) as paths:
@@ -68,6 +75,7 @@ def transcribe(arguments: Arguments) -> int:
             with job_client.about(name):  # Check the file before fetching a model for it.
                 open_regular(Path(paths[0])).close()
         named_by = "--model" if arguments.model else "stt.model"
+        model = model_for_files(replace(stt, model=arguments.model or stt.model))
         call = Transcribe(
             paths=[portable(Path(path)) for path in paths],
             format=arguments.format or next(by_name, "json" if arguments.word_times else "text"),
@@ -75,15 +83,17 @@ def transcribe(arguments: Arguments) -> int:
             output=portable(Path(output)) + "/" * output.endswith("/") if output else "",
             to_files=is_batch,
             replace=arguments.force,
-            model=str(library.ensure(arguments.model or stt.model, named_by).absolute()),
+            model=str(library.ensure(model, named_by).absolute()),
             language=language or None,
             expected=stt.language,
             diarize=arguments.diarize,
             speakers=arguments.speakers,
             background=arguments.background,
+            track=arguments.track,
         )
         if not arguments.background:
-            return job_client.attend(call, name, output or "")
+            with _printing_to(stream or "-"):
+                return job_client.attend(call, name, output or "")
         with job_client.about(name, output or ""):
             job = job_client.ask(call)
     print(job.id)
@@ -123,6 +133,41 @@ def _speakers(text: str) -> int:
     if (count := positive(text)) > MOST_SPEAKERS:
         raise argparse.ArgumentTypeError(f"the most is {MOST_SPEAKERS}")
     return count
+
+
+def _track(text: str) -> Track:
+    if text == "all":
+        return "all"
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_TRACKS:
+        raise argparse.ArgumentTypeError("give a track's number, counted from 1, or all")
+    return int(text)
+
+
+def _stream(output: str | None) -> str:
+    """Return `output` if it is a pipe or a device, and - if it is stdout under any name.
+
+    Only this process can write there: to the daemon, /dev/stdout is the daemon's own.
+    """
+    if not output or output == "-":
+        return output or ""
+    with contextlib.suppress(OSError):
+        if os.path.samestat((path := Path(output)).stat(), os.fstat(1)):
+            return "-"
+        is_descriptor = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
+        return output if not path.is_dir() and (is_descriptor or not path.is_file()) else ""
+    return ""
+
+
+@contextlib.contextmanager
+def _printing_to(stream: str) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        if stream != "-":
+            try:
+                file = stack.enter_context(Path(stream).open("a", encoding="utf-8"))
+            except OSError as error:
+                raise YazsesError(Fault.CANNOT_WRITE, f"{stream}: {error.strerror}.") from error
+            stack.enter_context(contextlib.redirect_stdout(file))
+        yield
 
 
 @contextlib.contextmanager

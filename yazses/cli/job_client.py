@@ -50,6 +50,8 @@ def attend(call: Transcribe | ControlJob, name: str = "", output: str = "") -> i
             raise YazsesError(Fault.JOB_CANCELLED)
     if lone and job.files[0].damaged:
         say(f"yazses: warning: {shown(name)} is damaged or cut short; these are its words.")
+    for warning in job.files[0].warnings if lone else ():
+        say(f"yazses: warning: {shown(name)}: {warning}")
     sys.stdout.write(job.text or "")
     return int(any(file.notice for file in job.files))
 
@@ -88,7 +90,8 @@ def _line(file: FileStatus) -> str:
         return f"{shown(file.path)}: failed. {file.notice.message}"
     if file.state == "skipped":
         return f"{shown(file.path)}: skipped, as {shown(file.output)} exists. --force replaces it."
-    warning = " (warning: damaged or cut short, so words may be missing)" if file.damaged else ""
+    warnings = ["damaged or cut short, so words may be missing"] * file.damaged + file.warnings
+    warning = "".join(f" (warning: {each})" for each in warnings)
     return f"{shown(file.path)}: done{file.output and f', in {shown(file.output)}'}{warning}"
 
 

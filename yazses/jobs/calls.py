@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from yazses.config.schema import Language
 from yazses.faults import Fault, YazsesError
-from yazses.results import Format, Speakers
+from yazses.results import Format, Speakers, Track
 from yazses.wire import Call, Notice
 
 State = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -33,6 +33,7 @@ class Transcribe(Call, frozen=True):
     diarize: bool = False
     speakers: Speakers | None = None
     background: bool = False
+    track: Track = "all"
 
 
 class ListJobs(Call, frozen=True):
@@ -52,6 +53,8 @@ class FileStatus(Struct, frozen=True):
     output: str = ""
     damaged: bool = False
     notice: Notice | None = None
+    warnings: list[str] = []
+    """These sentences are our own, and hold no heard word."""
 
 
 class JobStatus(Struct, frozen=True):

@@ -10,7 +10,8 @@ from msgspec import Struct
 from yazses.faults import Fault, YazsesError
 from yazses.jobs.journal import Journal
 from yazses.jobs.transcript.formats import Document
-from yazses.jobs.transcript.words import Turn, Word, attributed, joined
+from yazses.jobs.transcript.merging import merged
+from yazses.jobs.transcript.words import Span, Turn, Word, attributed, joined
 
 
 class Piece(Struct, tag=True):
@@ -18,16 +19,22 @@ class Piece(Struct, tag=True):
     """The frame where its phrase ended."""
     language: str
     words: list[Word]
+    feed: int = 0
+    unheard: list[Span] = []
 
 
 class Turns(Struct, tag=True):
     turns: list[Turn]
+    feed: int = 0
 
 
 class End(Struct, tag=True):
     language: str
     seconds: float
     damaged: bool
+    most_speakers: int | None = None
+    faults: list[str] = []
+    """These are the codes of what made the transcript worse than it could be."""
 
 
 class Checkpoint(Journal[Piece | Turns | End]):
@@ -51,25 +58,29 @@ class Checkpoint(Journal[Piece | Turns | End]):
         return [entry for entry in self.entries if isinstance(entry, Piece)]
 
     @property
-    def turns(self) -> list[Turn] | None:
-        return next((entry.turns for entry in self.entries if isinstance(entry, Turns)), None)
+    def turns(self) -> dict[int, list[Turn]]:
+        return {entry.feed: entry.turns for entry in self.entries if isinstance(entry, Turns)}
 
     @property
     def end(self) -> End | None:
         return self.entries[-1] if self.entries and isinstance(self.entries[-1], End) else None
 
-    def main_language(self) -> tuple[str, float]:
-        """The language spoken most, and for how many seconds. Empty before the first word."""
+    def main_language(self) -> str:
+        """The language spoken most. It is empty before the first word."""
         seconds = Counter({"": 0})
         for piece in self.pieces:
             if piece.words:
                 seconds[piece.language] += 1 + int(piece.words[-1].end - piece.words[0].start)
-        return seconds.most_common(1)[0]
+        return seconds.most_common(1)[0][0]
 
     def document(self) -> Document:
-        if not self.end:
+        if not (end := self.end):
             raise YazsesError(Fault.NO_SUCH_JOB)
-        words = joined(piece.words for piece in self.pieces)
-        if self.turns is not None:
-            words = attributed(words, self.turns)
-        return Document(self.end.language, self.end.seconds, words, self.end.damaged)
+        pieces, turns, feeds = self.pieces, self.turns, []
+        for feed in sorted({piece.feed for piece in pieces}):
+            words = joined(piece.words for piece in pieces if piece.feed == feed)
+            feeds.append(attributed(words, turns[feed]) if feed in turns else words)
+        words = merged(feeds, end.most_speakers)
+        unheard = sorted(span for piece in pieces for span in piece.unheard)
+        faults = [Fault.named(code) for code in end.faults]
+        return Document(end.language, end.seconds, words, end.damaged, unheard, faults)

@@ -1,7 +1,6 @@
 """One job's state, which is rebuilt from the entries in its journal."""
 
 import contextlib
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -23,6 +22,7 @@ class Outcome(Struct, frozen=True, tag=True, omit_defaults=True):
     """This names the file's checkpoint. With neither a key nor a fault, the file was skipped."""
     damaged: bool = False
     fault: str = ""
+    warnings: list[str] = []
 
 
 class Mark(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -48,7 +48,9 @@ class Job:
         self.fault: Fault | None = None
         self.kept = False
         """A kept job outlives its caller and the daemon, and its result can be read later."""
-        self.outcomes: dict[int, Outcome] = {}
+        self._sizes = [1 + (0 if item.skip else item.bytes) for item in first.items]
+        self._total_size = sum(self._sizes)
+        self._recount([])
         self.progress = Progress()
         """This is the progress within the current file."""
         self.crashes = 0
@@ -62,19 +64,14 @@ class Job:
     @property
     def index(self) -> int | None:
         """The index of the next file to transcribe, or None if all have ended."""
-        return next((at for at in range(len(self.plan.items)) if at not in self.outcomes), None)
-
-    @property
-    def failures(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes.values() if outcome.fault]
+        return self._next if self._next < len(self.plan.items) else None
 
     @property
     def fraction(self) -> float:
-        sizes = [1 + (0 if item.skip else item.bytes) for item in self.plan.items]
-        done: float = sum(sizes[index] for index in self.outcomes)
+        done: float = self._ended_size
         if (index := self.index) is not None and self.progress.total_seconds:
-            done += sizes[index] * min(1, self.progress.seconds / self.progress.total_seconds)
-        return round(done / sum(sizes), 4)
+            done += self._sizes[index] * min(1, self.progress.seconds / self.progress.total_seconds)
+        return round(done / self._total_size, 4)
 
     def record(self, entry: Outcome | Mark) -> None:
         self._journal.append(entry)
@@ -99,7 +96,7 @@ class Job:
         return Checkpoint(self.folder, self.outcomes[index].key).document()
 
     def status(self, files_from: int | None = 0) -> JobStatus:
-        ended = () if files_from is None else islice(self.outcomes.values(), files_from, None)
+        ended = () if files_from is None else self._ended[files_from:]
         plan, notice = self.plan, Notice.of(self.fault) if self.fault else None
         files = [self._file(outcome) for outcome in ended]
         return JobStatus(
@@ -111,19 +108,40 @@ class Job:
         item = self.plan.items[outcome.index]
         if outcome.fault:
             return FileStatus(item.path, "failed", notice=Notice.of(Fault.named(outcome.fault)))
-        return FileStatus(
-            item.path, "done" if outcome.key else "skipped", item.output, outcome.damaged
-        )
+        state: Literal["done", "skipped"] = "done" if outcome.key else "skipped"
+        return FileStatus(item.path, state, item.output, outcome.damaged, None, outcome.warnings)
+
+    def _recount(self, ended: list[Outcome]) -> None:
+        """Start the tallies afresh. They spare each report of progress a walk over the files."""
+        self.outcomes: dict[int, Outcome] = {}
+        self.failures: list[Outcome] = []
+        self.damaged = self.warned = self._next = self._ended_size = 0
+        self._ended: list[Outcome] = []
+        self.pages: dict[int, list[bytes]] = {}
+        """`pages` keeps the result here once it has cut it, by the size of a page."""
+        for outcome in ended:
+            self._count(outcome)
+
+    def _count(self, outcome: Outcome) -> None:
+        self.outcomes[outcome.index] = outcome
+        self._ended.append(outcome)
+        self._ended_size += self._sizes[outcome.index]
+        self.failures += [outcome] if outcome.fault else []
+        self.damaged += outcome.damaged
+        self.warned += bool(outcome.warnings)
+        self.pages = {}
+        while self._next in self.outcomes:
+            self._next += 1
 
     def _apply(self, entry: Entry) -> None:
         match entry:
             case Outcome():
-                self.outcomes[entry.index] = entry
+                self._count(entry)
                 self.progress, self.crashes = Progress(), 0
             case Mark("kept"):
                 self.kept = True
             case Mark("resumed"):
-                self.outcomes = {at: each for at, each in self.outcomes.items() if not each.fault}
+                self._recount([outcome for outcome in self._ended if not outcome.fault])
                 self.state, self.fault, self.crashes = "queued", None, 0
             case Mark("done" | "failed" | "cancelled" as state, fault):
                 self.state, self.fault = state, Fault.named(fault) if fault else None

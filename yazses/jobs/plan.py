@@ -16,6 +16,7 @@ from yazses.config.schema import Stt
 from yazses.faults import Fault, YazsesError
 from yazses.jobs import outputs
 from yazses.jobs.calls import Transcribe, portable, restored
+from yazses.jobs.choice import model_for_files
 from yazses.jobs.sources import is_media, open_regular, recordings_in
 from yazses.jobs.tasks import Recipe, Writing
 from yazses.results import SUFFIXES
@@ -62,8 +63,10 @@ def plan(call: Transcribe, stt: Stt, *, private: bool = False) -> Plan:
         items.append(Item(portable(path), _size(path), portable(output) if output else "", skip))
 
     chosen = replace(stt, model=call.model or stt.model, language=call.language or "auto")
+    chosen = replace(chosen, model=model_for_files(chosen))  # The job keeps it, whatever arrives.
     expected = "" if call.language else call.expected or stt.language
-    recipe = Recipe(chosen, expected, call.diarize or bool(call.speakers), call.speakers)
+    diarize = call.diarize or bool(call.speakers)
+    recipe = Recipe(chosen, expected, diarize, call.speakers, call.track)
     writing = Writing(call.format, call.word_times, call.replace)
     return Plan(time.time(), call.paths, recipe, writing, items, is_batch, private)
 

@@ -50,7 +50,7 @@ class Queue:
             try:
                 if JOB_ID.fullmatch(folder.name) and (job := Job(folder)).kept:
                     self.jobs[job.id] = job
-            except (OSError, ValueError, YazsesError) as error:
+            except (OSError, ValueError, IndexError, YazsesError) as error:
                 log.warning("job %s cannot be read: %s", folder.name, error)
 
     def find(self, job_id: str) -> Job:
@@ -154,7 +154,7 @@ class Queue:
                 log.warning("job %s: %s", job.id, error)
             return Outcome(index, fault=error.code)
         if isinstance(report, Finished):
-            return Outcome(index, report.key, report.damaged)
+            return Outcome(index, report.key, report.damaged, warnings=report.warnings)
         if isinstance(report, Progress) and report.seconds >= job.progress.seconds:
             if report.seconds > job.progress.seconds:
                 job.crashes = 0

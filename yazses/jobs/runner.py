@@ -10,13 +10,16 @@ from msgspec.structs import replace
 
 from yazses.audio.media import Media
 from yazses.config.schema import Stt
+from yazses.faults import Fault, YazsesError
 from yazses.jobs import transcription
 from yazses.jobs.calls import restored
 from yazses.jobs.outputs import explained
 from yazses.jobs.sources import open_regular
 from yazses.jobs.tasks import Advance, Failed, Finished, Load, Probe, Probed, Progress, Report, Task
 from yazses.models import library
+from yazses.models.catalogue import STARTER
 from yazses.recognition.engine import Engine
+from yazses.recognition.files.polyglot import Polyglot
 from yazses.recognition.loading import load_engine
 from yazses.results import MediaFacts
 
@@ -29,8 +32,8 @@ _tasks: msgspec.json.Decoder[Task] = msgspec.json.Decoder(Task)
 class Runner:
     def __init__(self) -> None:
         self._open: dict[Advance, Iterator[Progress | Finished]] = {}
-        self._in_use: WeakValueDictionary[tuple[Path, str], Engine] = WeakValueDictionary()
-        self._warm: Engine | None = None
+        self._in_use: WeakValueDictionary[tuple[Path, str], Polyglot] = WeakValueDictionary()
+        self._warm: Polyglot | None = None
 
     def answer(self, line: bytes) -> bytes:
         try:
@@ -54,12 +57,23 @@ class Runner:
             gc.collect()  # FFmpeg's resamplers keep their threads until then.
         return report
 
-    def _engine(self, stt: Stt) -> Engine:
+    def _engine(self, stt: Stt) -> Polyglot:
         key = library.ensure(stt.model).resolve(), stt.device
-        any_language = replace(stt, language="auto")
-        self._warm = self._in_use.get(key) or load_engine(any_language, live=False)
+        stt = replace(stt, language="auto")
+        self._warm = self._in_use.get(key) or Polyglot(
+            load_engine(stt, live=False), lambda: _helper(stt)
+        )
         self._in_use[key] = self._warm
         return self._warm
+
+
+def _helper(stt: Stt) -> Engine | None:
+    try:
+        return load_engine(replace(stt, model=STARTER), live=False)
+    except YazsesError as error:
+        if error.fault is not Fault.DOWNLOAD_FAILED:
+            raise
+        return None
 
 
 def _facts(path: Path) -> MediaFacts:
@@ -74,4 +88,5 @@ def _facts(path: Path) -> MediaFacts:
         sample_rate=media.sample_rate,
         channels=media.channels,
         has_video=media.has_video,
+        tracks=media.tracks,
     )

@@ -10,16 +10,31 @@ from yazses import system
 from yazses.faults import Fault, YazsesError
 
 MEDIA_SUFFIXES = {
-    ".3gp", ".aac", ".ac3", ".aif", ".aifc", ".aiff", ".amr", ".ape", ".au", ".avi", ".caf",
-    ".flac", ".flv", ".m4a", ".m4b", ".m4v", ".mka", ".mkv", ".mov", ".mp2", ".mp3", ".mp4",
-    ".mpeg", ".mpg", ".oga", ".ogg", ".ogv", ".opus", ".spx", ".w64", ".wav", ".webm", ".wma",
-    ".wmv", ".wv",
+    ".3g2", ".3ga", ".3gp", ".aac", ".ac3", ".adts", ".aif", ".aifc", ".aiff", ".amr", ".ape",
+    ".asf", ".au", ".avi", ".awb", ".bwf", ".caf", ".dss", ".dts", ".eac3", ".f4v", ".flac", ".flv",
+    ".m2t", ".m2ts", ".m4a", ".m4b", ".m4r", ".m4v", ".mka", ".mkv", ".mov", ".mp2", ".mp3", ".mp4",
+    ".mpa", ".mpc", ".mpeg", ".mpg", ".mpga", ".mxf", ".oga", ".ogg", ".ogv", ".opus", ".qt", ".ra",
+    ".rf64", ".rm", ".spx", ".tta", ".vob", ".w64", ".wav", ".weba", ".webm", ".wma", ".wmv",
+    ".wtv", ".wv",
 }  # fmt: skip
 """Only these are taken from a folder. A file that is named directly may have any suffix."""
+ALSO_TYPESCRIPT = {".ts", ".mts"}
+"""These are taken unless they hold text."""
 
 
 def is_media(path: Path) -> bool:
-    return path.suffix.lower() in MEDIA_SUFFIXES and not path.name.startswith(".")
+    if path.name.startswith("."):
+        return False
+    suffix = path.suffix.lower()
+    return suffix in MEDIA_SUFFIXES or (suffix in ALSO_TYPESCRIPT and _is_binary(path))
+
+
+def _is_binary(path: Path) -> bool:
+    try:
+        with open_regular(path) as file:
+            return b"\0" in file.read(4096)
+    except YazsesError as error:  # A file that cannot be read is taken, so as to be reported.
+        return error.fault is not Fault.FILE_EMPTY
 
 
 def recordings_in(folder: Path, *, recursive: bool) -> Iterator[Path]:

@@ -1,9 +1,9 @@
 """What the worker is asked, and what it answers: one line each way, for every step."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from yazses.config.schema import Stt
-from yazses.results import Format, MediaFacts
+from yazses.results import Format, MediaFacts, Track
 
 
 class Recipe(Struct, frozen=True):
@@ -13,6 +13,8 @@ class Recipe(Struct, frozen=True):
     expected: str = ""
     diarize: bool = False
     speakers: int | None = None
+    track: Track | UnsetType = UNSET
+    """A job from before tracks could be chosen has none, and goes on with the first one's mix."""
 
 
 class Writing(Struct, frozen=True):
@@ -51,6 +53,7 @@ class Finished(Struct, frozen=True, tag=True):
     key: str = ""
     """Names the recording's checkpoint."""
     damaged: bool = False
+    warnings: list[str] = []
 
 
 class Probed(Struct, frozen=True, tag=True):

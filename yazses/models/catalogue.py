@@ -79,9 +79,11 @@ def _whisper(
 
 
 AUTO, STARTER, BEST = "auto", "base", "parakeet"
-"""With `stt.model` at `AUTO`, dictation uses `BEST` where it can. All else uses `STARTER`."""
+"""With `stt.model` at `AUTO`, `BEST` is used where it can be, and `STARTER` elsewhere."""
+LEAST_MEMORY_FOR_BEST = 3.5e9
+"""A machine that is sold with 4 GB has a little more than this, and can spare Parakeet one."""
 KOKORO = "kokoro"
-SEGMENTATION = "pyannote-segmentation"
+SEGMENTATION, EMBEDDING = "pyannote-segmentation", "campplus"
 
 CATALOGUE = {
     "tiny": _whisper(
@@ -158,6 +160,17 @@ CATALOGUE = {
         "733a93b6473d019a773298e08cefa686894b1854",
         {"onnx/model.onnx": "057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25"},
         6,
+        "speakers",
+    ),
+    EMBEDDING: Source(
+        "csukuangfj/speaker-embedding-models",
+        "0743f301363dec56491a490f6d6cbc9d67f9a3bf",
+        {
+            "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx": (
+                "aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2"
+            )
+        },
+        29,
         "speakers",
     ),
 }

@@ -7,14 +7,12 @@ from msgspec import Struct
 from yazses import paths, system
 from yazses.config.schema import Stt
 from yazses.models import library, store
-from yazses.models.catalogue import AUTO, BEST, CATALOGUE, STARTER
+from yazses.models.catalogue import AUTO, BEST, CATALOGUE, LEAST_MEMORY_FOR_BEST, STARTER
 from yazses.recognition.loading import threads_for
 from yazses.recognition.parakeet import speed
 from yazses.recognition.parakeet.session import Parakeet
 from yazses.recognition.whisper.loading import cuda_works
 
-LEAST_MEMORY = 3.5e9
-"""A machine that is sold with 4 GB has a little more than this, and can spare Parakeet one."""
 CONVERTED_BYTES = 0.7e9
 
 
@@ -43,7 +41,7 @@ def _obstacle(stt: Stt) -> str:
         return "`stt.language` is auto, and Whisper knows more languages than Parakeet."
     if stt.language not in Parakeet.traits.languages:
         return f"Parakeet does not know the language {stt.language}."
-    if (memory := system.memory.total_bytes()) < LEAST_MEMORY:
+    if (memory := system.memory.total_bytes()) < LEAST_MEMORY_FOR_BEST:
         return f"Parakeet needs a machine with 4 GB of memory, and this has {memory / 1e9:.1f} GB."
     if cuda_works(stt):
         return "Whisper runs on the graphics card. Set `stt.device` to cpu to use Parakeet."

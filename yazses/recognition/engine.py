@@ -4,21 +4,31 @@ To add one, give it a folder beside `whisper/` with a `load(folder, settings, th
 and name that function in a `Format` in the `FORMATS` of `models/catalogue.py`.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
 from yazses.audio.phrasing import Phrase
 from yazses.audio.recording import Speech
+from yazses.audio.samples import Samples
 
 SuggestTerms = Callable[[str], Sequence[tuple[str, int, int]]]
 """Given a text, it returns terms that sound like a part of it, each with that part's bounds."""
+EXPECTED_ODDS = 20
+"""Another language has to be this much likelier than the expected one."""
+
+
+def likeliest(chances: Mapping[str, float], expected: str) -> str:
+    """Pick a language by its probability, but leave the expected one only for good reason."""
+    return max(chances, key=lambda code: chances[code] * (EXPECTED_ODDS if code == expected else 1))
 
 
 class Traits(Struct, frozen=True):
     languages: Sequence[str]
     longest_phrase_s: float
+    sure: float = -0.4
+    """The engine is sure of pieces with this mean log probability."""
 
 
 class Context(Struct, frozen=True):
@@ -53,6 +63,11 @@ class Piece(Struct, frozen=True):
     start: float
     end: float
     text: str
+    log_probability: float = 0.0
+    """This is how sure the model was of it."""
+
+    def later(self, seconds: float) -> "Piece":
+        return Piece(self.start + seconds, self.end + seconds, self.text, self.log_probability)
 
 
 class Result(Struct, frozen=True):
@@ -63,6 +78,8 @@ class Result(Struct, frozen=True):
     """These are needed only if the context is `timed`."""
     is_exact: bool = True
     """If it is false, a new session could do better, and gets the chance when there is time."""
+    unheard: Sequence[tuple[float, float]] = ()
+    """Each is the start and end, in seconds, of speech for which no words were found."""
 
 
 class Cancelled(Exception):
@@ -99,3 +116,11 @@ class Engine(Protocol):
 
     def open(self, context: Context) -> Session:
         """This must be quick. Up to three sessions may decode at once, each on its own thread."""
+
+
+@runtime_checkable
+class Identifier(Engine, Protocol):
+    """An engine that can also tell which language is spoken."""
+
+    def identify(self, samples: Samples) -> Mapping[str, float]:
+        """Return the probability of each language."""

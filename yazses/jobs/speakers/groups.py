@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yazses.jobs.speakers.timbre import SIZE, Floats
-
-Indexes = NDArray[np.intp]
+from yazses.jobs.speakers.turns import Indexes
 
 CAPACITY = 128
 ENOUGH_S = 30.0

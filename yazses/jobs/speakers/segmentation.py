@@ -1,5 +1,7 @@
 """Who speaks when within ten seconds, by pyannote's segmentation model."""
 
+from pathlib import Path
+
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
@@ -23,18 +25,19 @@ _CLASSES = np.array(
 """The model picks among nobody, one of three speakers, and two of them at once."""
 
 
+def open_model(file: Path, name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    try:
+        return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise YazsesError(Fault.MODEL_DAMAGED, f"{name} does not load.") from error
+
+
 class Segmenter:
     def __init__(self) -> None:
-        file = library.download(SEGMENTATION) / "model.onnx"
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        try:
-            self._session = onnxruntime.InferenceSession(
-                file, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise YazsesError(Fault.MODEL_DAMAGED, f"{SEGMENTATION} does not load.") from error
+        self._session = open_model(library.download(SEGMENTATION) / "model.onnx", SEGMENTATION)
 
     def activity(self, window: Samples) -> NDArray[np.bool_]:
         """Return who speaks, as [speaker, frame]. The speakers' order differs between windows."""

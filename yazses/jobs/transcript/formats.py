@@ -8,12 +8,14 @@ import msgspec
 from msgspec import Struct
 
 from yazses.characters import separator
+from yazses.faults import Fault
 from yazses.jobs.transcript.segments import cues, lines, segments
-from yazses.jobs.transcript.words import Word, text_of
+from yazses.jobs.transcript.words import Span, Word, text_of
 from yazses.results import Format, Segment
 
 _INERT_IN_SRT = str.maketrans("<>{}[]\\", "‹›()()⧵")
 """SRT has no escapes, and players read tags, override codes and, in brackets, our labels."""
+MOST_TIMES_TOLD = 10
 
 
 class Document(Struct, frozen=True):
@@ -21,6 +23,20 @@ class Document(Struct, frozen=True):
     duration: float
     words: list[Word]
     damaged: bool = False
+    unheard: list[Span] = []
+    """Speech was detected at these times, but no words were found in it."""
+    faults: list[Fault] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        """These are for the user, and hold no heard word."""
+        warnings = [fault.value for fault in self.faults]
+        if self.unheard:
+            told, rest = self.unheard[:MOST_TIMES_TOLD], len(self.unheard) - MOST_TIMES_TOLD
+            times = [" to ".join(_clock(at, ".")[:-2] for at in span) for span in told]
+            more = f", and {rest} more times that the JSON format lists" if rest > 0 else ""
+            warnings.append(f"No words were found for the speech at {', '.join(times)}{more}.")
+        return warnings
 
     def parts(self, form: Format, *, with_words: bool = False) -> list[Segment]:
         if form in ("srt", "vtt"):
@@ -34,7 +50,10 @@ class Document(Struct, frozen=True):
             text = written(parts, form)
             return text and f"{text}\n"
         fields = {"language": self.language, "duration": self.duration, "damaged": self.damaged}
-        encoded = msgspec.json.encode(fields | {"text": text_of(self.words), "segments": parts})
+        unheard = [{"start": start, "end": end} for start, end in self.unheard]
+        gaps = {"unheard": unheard, "warnings": self.warnings}
+        words = {"text": text_of(self.words), "segments": parts}
+        encoded = msgspec.json.encode({**fields, **gaps, **words})
         return f"{msgspec.json.format(encoded, indent=2).decode()}\n"
 
 

@@ -24,13 +24,24 @@ _CLAUSE_END = re.compile(r"[,;:，、；]$")
 
 
 def segments(words: Sequence[Word], *, with_words: bool = False) -> list[Segment]:
-    parts = _parts(words, lambda part: part[-1].end - part[0].start <= LONGEST_SEGMENT_S)
-    return [_segment(part, with_words) for part in parts]
+    return [_segment(part, with_words) for part in sentences(words)]
+
+
+def sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
+    return _parts(words, lambda part: part[-1].end - part[0].start <= LONGEST_SEGMENT_S)
 
 
 def cues(words: Sequence[Word], duration: float, *, labelled: bool = False) -> list[Segment]:
-    """Return cues that fit two lines, with any speaker's label, and last long enough to read."""
+    """Return cues that fit two lines, with any speaker's label, and last long enough to read.
 
+    Cues overlap only if they are of different feeds.
+    """
+    feeds = ([it for it in words if it.feed == feed] for feed in sorted({it.feed for it in words}))
+    found = (cue for feed in feeds for cue in _cues(feed, duration, labelled))
+    return sorted(found, key=lambda cue: cue.start)
+
+
+def _cues(words: Sequence[Word], duration: float, labelled: bool) -> list[Segment]:
     def fits(part: Sequence[Word]) -> bool:
         cue = _segment(part)
         shown = f"[{cue.speaker}] {cue.text}" if labelled and cue.speaker else cue.text
@@ -80,7 +91,8 @@ def _parts(
 
 
 def _must_break(before: Word, after: Word) -> bool:
-    if before.speaker != after.speaker or after.start - before.end >= LONG_PAUSE_S:
+    is_other = (before.speaker, before.feed) != (after.speaker, after.feed)
+    if is_other or after.start - before.end >= LONG_PAUSE_S:
         return True
     return bool(_SENTENCE_END.search(before.text))
 

@@ -18,6 +18,7 @@ from yazses.recognition.seams.joining import join_phrases
 
 Turn = tuple[float, float, int]
 """A start, an end, and who spoke, from 1."""
+Span = tuple[float, float]
 
 _UNSPACED_LETTER = rf"(?=\w){UNSPACED_SCRIPT}"
 _WORD = re.compile(rf"\s*(?:{_UNSPACED_LETTER}[^\w\s]*|(?:(?!{_UNSPACED_LETTER})\S)+)")
@@ -32,6 +33,7 @@ class Word(Struct, frozen=True, array_like=True, gc=False):
     """It includes any space before it, so that words join into their text in any script."""
     speaker: int = 0
     """This is 0 if speakers were not asked for."""
+    feed: int = 0
 
 
 def text_of(words: Iterable[Word]) -> str:
@@ -45,11 +47,6 @@ def timed(text: str, pieces: Sequence[Piece], phrase: Phrase) -> list[Word]:
     """
     read = "".join(piece.text for piece in pieces)
     heard = phrase.heard()
-
-    def unshortened(seconds: float) -> float:
-        frame = min(int(seconds / FRAME_S), len(heard) - 1)
-        return seconds + (heard[frame] - frame) * FRAME_S
-
     owners = [piece for piece in pieces for _character in piece.text]
     matched = [
         owners[min(low + (high - low) * step // (until - since), len(owners) - 1)]
@@ -61,10 +58,22 @@ def timed(text: str, pieces: Sequence[Piece], phrase: Phrase) -> list[Word]:
         # Time a word by its letters only, as a full stop's token includes the pause after it.
         letters = [at for at in range(*word.span()) if text[at].isalnum()] or [word.end() - 1]
         first, last = matched[letters[0]], matched[letters[-1]]
-        span = _voiced(unshortened(first.start), unshortened(last.end), phrase)
+        span = _voiced(_unshortened(first.start, heard), _unshortened(last.end, heard), phrase)
         start, end = (round(phrase.start * FRAME_S + at, 2) for at in span)
         words.append(Word(start, end, word[0]))
     return words
+
+
+def in_recording(start: float, end: float, phrase: Phrase) -> Span:
+    """Return when a part of the sound that an engine got for `phrase` was said."""
+    heard, offset = phrase.heard(), phrase.start * FRAME_S
+    start, end = (round(offset + _unshortened(at, heard), 2) for at in (start, end))
+    return start, end
+
+
+def _unshortened(seconds: float, heard: Sequence[int]) -> float:
+    frame = min(int(seconds / FRAME_S), len(heard) - 1)
+    return seconds + (heard[frame] - frame) * FRAME_S
 
 
 def _voiced(start: float, end: float, phrase: Phrase) -> tuple[float, float]:

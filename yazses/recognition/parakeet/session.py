@@ -32,7 +32,7 @@ SILENT_TAIL = RATE * 3 // 10
 
 
 class Parakeet:
-    traits = Traits(list(ANSWERS), LONGEST_PHRASE_S)
+    traits = Traits(list(ANSWERS), LONGEST_PHRASE_S, sure=-0.1)
 
     def __init__(self, network: Network, lexicon: Lexicon) -> None:
         self._network, self._lexicon = network, lexicon

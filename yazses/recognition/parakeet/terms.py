@@ -49,7 +49,8 @@ class Terms:
             if lead > 0 and taken.isdisjoint(span := range(first, last)):
                 taken.update(span)
                 texts[first:last] = [written, *[""] * (len(span) - 1)]
-        return [Piece(*token.seconds, text) for token, text in zip(tokens, texts, strict=True)]
+        pairs = zip(tokens, texts, strict=True)
+        return [Piece(*token.seconds, text, token.log_probability) for token, text in pairs]
 
     def _lead(
         self,

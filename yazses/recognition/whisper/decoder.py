@@ -1,6 +1,6 @@
 """What Whisper's two decoders, `fast` for the CPU and `stock` for CUDA, take and give."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct
@@ -10,8 +10,6 @@ from yazses.recognition.engine import Cancel, Context, Piece
 
 MOST_TERMS = 8
 """A longer prompt slows the decode, and disturbs the other words."""
-EXPECTED_ODDS = 20
-"""Another language has to be this much likelier than the expected one."""
 
 
 class Options(Context, frozen=True):
@@ -45,3 +43,5 @@ class Decoder(Protocol):
     languages: Sequence[str]
 
     def decode(self, audio: Samples, options: Options, cancel: Cancel) -> Hypothesis: ...
+
+    def identify(self, audio: Samples) -> Mapping[str, float]: ...

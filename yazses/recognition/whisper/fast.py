@@ -12,10 +12,11 @@ from yazses.recognition.engine import Cancel
 from yazses.recognition.whisper import parts
 from yazses.recognition.whisper.decoder import Hypothesis, Options
 from yazses.recognition.whisper.lexicon import Lexicon
-from yazses.recognition.whisper.network import Network
-from yazses.recognition.whisper.passes import LONG_ENOUGH_TO_PART, Model, Passes
+from yazses.recognition.whisper.network import Decoding, Network
+from yazses.recognition.whisper.passes import LONG_ENOUGH_TO_PART, Model, Passes, language_chances
 from yazses.recognition.whisper.search import Search
 from yazses.recognition.whisper.weights import Weights
+from yazses.recognition.whisper.window import window
 
 GAINED_CHARACTERS = 8
 """A decode in parts is preferred only if its text is longer by this much."""
@@ -39,6 +40,10 @@ class FastWhisper:
             return again
         assert whole  # A phrase is given up only if it has room for a cut.
         return whole
+
+    def identify(self, audio: Samples) -> dict[str, float]:
+        fitted = window(audio, self.model.features, fitted=True)
+        return language_chances(Decoding(self.model.network, fitted, Cancel()), self.model.lexicon)
 
     def _decode_whole(
         self, audio: Samples, options: Options, cancel: Cancel

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from yazses.audio.phrasing import CLEAR
 from yazses.audio.samples import FRAME, RATE, Samples, lull
-from yazses.recognition.engine import Piece
 from yazses.recognition.seams.joining import join_phrases
 from yazses.recognition.whisper.decoder import Hypothesis, Options
 
@@ -64,7 +63,7 @@ def gone_on(decode: Decode, audio: Samples, options: Options, parted: Parted) ->
     second = decode(
         audio[cut:], replace(options, draft=earlier.text, memory=earlier.memory, settled=settled)
     )
-    later = (Piece(at.start + cut / RATE, at.end + cut / RATE, at.text) for at in second.pieces)
+    later = (piece.later(cut / RATE) for piece in second.pieces)
     return replace(
         max(first, second, key=lambda part: len(part.text)),
         text=join_phrases(first.text, second.text),

@@ -1,16 +1,16 @@
 """The decoder's passes over one phrase: a plain one, and one that is reminded of terms."""
 
 import logging
-import math
 from itertools import accumulate, pairwise
 
+import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from msgspec import Struct
 
 from yazses.audio.samples import RATE, Samples
 from yazses.characters import has_words
-from yazses.recognition.engine import Cancel, Piece
-from yazses.recognition.whisper.decoder import EXPECTED_ODDS, Hypothesis, Options
+from yazses.recognition.engine import Cancel, Piece, likeliest
+from yazses.recognition.whisper.decoder import Hypothesis, Options
 from yazses.recognition.whisper.lexicon import Lexicon
 from yazses.recognition.whisper.network import Cache, DecoderState, Decoding, Network
 from yazses.recognition.whisper.repetition import loop_start
@@ -70,7 +70,9 @@ class Passes:
         """The sample at which the plain pass looked for each token."""
         self._decoding = self._encoded(fitted=True)
         self._language = self._detect() if options.language == "auto" else options.language
-        self._before = self._lexicon.encode(options.previous_text)[-CONTEXT_TOKENS:]
+        # After a text in another language, Whisper would translate.
+        goes_on = options.expected_language in ("", self._language)
+        self._before = self._lexicon.encode(options.previous_text * goes_on)[-CONTEXT_TOKENS:]
         # Terms that are in the draft were found in this phrase before, and need no second pass.
         drafted = options.terms_like(options.draft) if len(options.draft.split()) > 2 else []
         self._reminded = [term for term in drafted if term in options.draft]
@@ -130,8 +132,9 @@ class Passes:
         attention = self._decoding.attention(prompt + tokens)[:, len(prompt) - 1 :]
         starts, pieces = boundaries(attention, len(self._audio)), self._lexicon.pieces(tokens)
         edges = pairwise(accumulate(map(len, pieces), initial=0))
+        scores = found.log_probabilities
         return [
-            Piece(starts[first], starts[last], self._lexicon.decode(piece))
+            Piece(starts[first], starts[last], self._lexicon.decode(piece), min(scores[first:last]))
             for piece, (first, last) in zip(pieces, edges, strict=True)
         ]
 
@@ -189,12 +192,16 @@ class Passes:
         return bool(starts) and found.nearest_miss(starts) < NEAR_MISS
 
     def _detect(self) -> str:
-        if not (tokens := self._lexicon.languages):
-            return "en"
-        [logits] = self._decoding.feed([self._lexicon.marks.sot], [0])
-        if self._options.expected_language in tokens:
-            logits[tokens[self._options.expected_language]] += math.log(EXPECTED_ODDS)
-        return max(tokens, key=lambda code: logits[tokens[code]])
+        chances = language_chances(self._decoding, self._lexicon)
+        return likeliest(chances, self._options.expected_language)
+
+
+def language_chances(decoding: Decoding, lexicon: Lexicon) -> dict[str, float]:
+    if not lexicon.languages:
+        return {"en": 1.0}
+    logits = decoding.feed([lexicon.marks.sot], [0])[0, list(lexicon.languages.values())]
+    odds = np.exp(logits - logits.max())
+    return dict(zip(lexicon.languages, (odds / odds.sum()).tolist(), strict=True))
 
 
 def _kept(found: Found) -> list[int]:

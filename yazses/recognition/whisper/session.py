@@ -5,12 +5,14 @@ the phrase from the one before, so its cost does not grow, and one that covers a
 result. Such drafts drift from what an exact decode would give, so now and then one starts afresh.
 """
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from yazses.audio.phrasing import TRAIL, Phrase, frames
 from yazses.audio.recording import Speech
-from yazses.audio.samples import FRAME
+from yazses.audio.samples import FRAME, Samples
 from yazses.characters import has_words
 from yazses.faults import Fault, YazsesError
 from yazses.recognition.engine import Cancel, Cancelled, Context, Progress, Result, Traits
@@ -48,6 +50,9 @@ class Whisper:
         if context.language not in ("auto", *self.traits.languages):
             raise YazsesError(Fault.UNKNOWN_LANGUAGE)
         return WhisperSession(self.decoder, context)
+
+    def identify(self, samples: Samples) -> Mapping[str, float]:
+        return self.decoder.identify(samples)
 
 
 class WhisperSession:

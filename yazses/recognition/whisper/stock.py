@@ -1,13 +1,14 @@
 """The decoder for CUDA: faster-whisper as it comes. There, the full window costs little."""
 
+import math
 from pathlib import Path
 
 from faster_whisper import WhisperModel
 from msgspec.structs import replace
 
 from yazses.audio.samples import Samples
-from yazses.recognition.engine import Cancel, Piece
-from yazses.recognition.whisper.decoder import EXPECTED_ODDS, Hypothesis, Options
+from yazses.recognition.engine import Cancel, Piece, likeliest
+from yazses.recognition.whisper.decoder import Hypothesis, Options
 
 
 class StockWhisper:
@@ -18,19 +19,20 @@ class StockWhisper:
 
     def decode(self, audio: Samples, options: Options, cancel: Cancel) -> Hypothesis:
         if options.language == "auto":
-            options = replace(options, language=self._detect(audio, options.expected_language))
+            language = likeliest(self.identify(audio), options.expected_language)
+            goes_on = options.expected_language in ("", language)  # Or Whisper would translate.
+            previous = options.previous_text * goes_on
+            options = replace(options, language=language, previous_text=previous)
         plain = self._transcribe(audio, options, terms=[])
         if terms := options.terms_like(plain.text):
             again = self._transcribe(audio, options, terms)
             return replace(plain, text=again.text, pieces=again.pieces)
         return plain
 
-    def _detect(self, audio: Samples, expected: str) -> str:
+    def identify(self, audio: Samples) -> dict[str, float]:
         if not self._model.model.is_multilingual:
-            return "en"
-        chances: dict[str, float] = dict(self._model.detect_language(audio)[2])
-        chances[expected] = chances.get(expected, 0) * EXPECTED_ODDS
-        return max(chances, key=chances.__getitem__)
+            return {"en": 1.0}
+        return dict(self._model.detect_language(audio)[2])
 
     def _transcribe(self, audio: Samples, options: Options, terms: list[str]) -> Hypothesis:
         lazy, info = self._model.transcribe(
@@ -45,6 +47,9 @@ class StockWhisper:
         # Take only the first segment. Asked for more, the library goes on and invents words.
         if not (segment := next(iter(lazy), None)):
             return Hypothesis("", language=info.language)
-        pieces = [Piece(float(at.start), float(at.end), at.word) for at in segment.words or ()]
+        pieces = [
+            Piece(float(at.start), float(at.end), at.word, math.log(at.probability + 1e-9))
+            for at in segment.words or ()
+        ]
         text = segment.text.strip()
         return Hypothesis(text, segment.avg_logprob, segment.no_speech_prob, info.language, pieces)

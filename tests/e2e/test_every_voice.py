@@ -1,0 +1,135 @@
+"""No speech in a file is dropped in silence: not a track, a faint voice or another language."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from tests.rig import campplus, faults, speech
+from tests.rig.desktop import Desktop
+from tests.rig.media import RATE, SENTENCES, encode, in_turn, samples
+from tests.rig.speech import spoken, words
+from yazses.faults import Fault
+from yazses.models.catalogue import EMBEDDING, SEGMENTATION
+
+SPANISH = "Mañana por la tarde vamos a visitar a mis abuelos en el campo."
+CHINESE = "我们明天下午一起去公园散步，然后回家吃饭。"
+ALL = words(" ".join(SENTENCES))
+
+
+@pytest.fixture(scope="module")
+def served():
+    """It is offline, and its models folder lacks the model that tells voices apart."""
+    with Desktop() as desktop:
+        desktop.models = desktop.root / "data/yazses/models"
+        desktop.models.mkdir(parents=True)
+        for name in ("base", "parakeet", SEGMENTATION):
+            (desktop.models / name).symlink_to(speech.model_folder(name))
+        desktop.env.update(XDG_DATA_HOME=str(desktop.root / "data"), HF_HUB_OFFLINE="1")
+        desktop.failing_reads = faults.failing_reads(desktop)
+        yield desktop.start_daemon(stt_model="base")
+
+
+@pytest.fixture
+def said():
+    return [samples(each, pause_s=0.5) for each in SENTENCES]
+
+
+@pytest.fixture
+def hear(served, tmp_path):
+    def hear(channels, *options, kind="wav", **more):
+        path = encode(tmp_path / f"a.{kind}", channels, kind, RATE, **more)
+        done = served.yazses("transcribe", path, "--format", "json", *options)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout) | {"stderr": done.stderr}
+
+    return hear
+
+
+def turns(heard):
+    return [(segment["speaker"], words(segment["text"])) for segment in heard["segments"]]
+
+
+def by_speakers(*numbers):
+    return [(f"Speaker {n}", words(each)) for n, each in zip(numbers, SENTENCES, strict=True)]
+
+
+def test_every_track_is_read_once_unless_one_is_chosen(hear, said):
+    one, two = in_turn(*zip((0, 1, 0), said, strict=True))
+    film = {"kind": "mkv", "more_tracks": [[one + two], [one], [two]]}
+    assert turns(hear([0 * one], "--diarize", **film)) == by_speakers(1, 2, 1)
+    assert words(hear([0 * one], "--track", 4, **film)["text"]) == words(SENTENCES[1])
+
+
+def test_a_track_that_is_not_there_is_an_error(served):
+    refused = served.yazses("transcribe", spoken(SENTENCES[0]), "--track", 2)
+    assert refused.returncode == 1 and Fault.NO_SUCH_TRACK.value in refused.stderr
+    assert served.yazses("transcribe", spoken(SENTENCES[0]), "--track", 0).returncode == 2
+
+
+def test_each_side_of_a_call_is_a_speaker_even_if_faint_and_talked_over(hear, said):
+    near, far = in_turn(*zip((0, 1, 0), said, strict=True))
+    assert turns(hear([near, np.roll(far, -RATE * 3 // 2) * 0.02], "--diarize")) == by_speakers(
+        1, 2, 1
+    )
+
+
+def test_a_faint_sentence_between_loud_ones_is_whole(hear, said):
+    assert words(hear([np.concatenate([said[0], said[1] * 0.02, said[2]])])["text"]) == ALL
+
+
+def test_faint_speech_is_whole_beside_an_offset_and_a_click(hear, said):
+    sound = np.concatenate(said) * 0.003 + 0.05
+    sound[len(said[0])] = 1
+    assert words(hear([sound])["text"]) == ALL
+
+
+@pytest.mark.parametrize("model", ["auto", "base"])
+def test_a_change_of_language_is_followed_and_not_translated(hear, said, model):
+    spanish = samples(SPANISH, "ef_dora", pause_s=0.5)
+    heard = hear([np.concatenate([said[0], said[1], spanish, said[2]])], "--model", model)
+    assert words(heard["text"]) == words(" ".join([*SENTENCES[:2], SPANISH, SENTENCES[2]]))
+    assert (heard["unheard"], heard["stderr"]) == ([], "")
+
+
+def test_a_language_that_parakeet_lacks_goes_to_whisper(hear, said):
+    def han(text):
+        return sum("\u4e00" <= character <= "\u9fff" for character in text)
+
+    chinese = samples(CHINESE, "zf_xiaoxiao", pause_s=0.5)
+    alone = hear([chinese])
+    assert alone["language"] == "zh" and han(alone["text"]) >= 15
+    between = hear([np.concatenate([said[0], chinese, said[2]])])["text"]
+    assert between.startswith(SENTENCES[0]) and between.endswith(SENTENCES[2])
+    assert han(between) >= 15
+
+
+def test_a_phrase_on_which_the_decoder_raises_is_read_again(served, hear, said):
+    served.failing_reads.write_text("x")
+    assert words(hear([said[0]], "--language", "en")["text"]) == words(SENTENCES[0])
+    assert not served.failing_reads.read_text()
+
+
+def test_a_phrase_that_no_model_can_read_is_marked_and_the_rest_is_kept(served, hear, said):
+    served.failing_reads.write_text("xxx")
+    heard = hear([np.concatenate([np.pad(said[0], (RATE, 9 * RATE)), said[1]])], "--language", "en")
+    assert words(heard["text"]) == words(SENTENCES[1])
+    [lost] = heard["unheard"]
+    assert (lost["start"], lost["end"]) == pytest.approx((1, 0.5 + len(said[0]) / RATE), abs=0.5)
+    assert "No words were found for the speech at 00:00:0" in heard["stderr"]
+
+
+def test_voices_are_compared_by_timbre_with_a_warning_until_the_model_is_there(served, hear):
+    voices = "af_heart", "am_michael", "af_heart"
+    talk = [
+        np.concatenate([samples(*it, pause_s=0.6) for it in zip(SENTENCES, voices, strict=True)])
+    ]
+    without = hear(talk, "--diarize")
+    assert turns(without) == by_speakers(1, 2, 1)
+    assert Fault.NO_SPEAKER_MODEL.value in without["stderr"]
+
+    (served.models / EMBEDDING).mkdir()
+    shutil.copy(campplus.model_file(), served.models / EMBEDDING)
+    heard = hear(talk, "--diarize")
+    assert (turns(heard), heard["stderr"]) == (by_speakers(1, 2, 1), "")
