@@ -64,8 +64,9 @@ def peaks_after_levelling(*parts):
 
 def test_each_stretch_is_levelled_by_itself_and_silence_stays_silent():
     voice = SYLLABLES[::3][: 2 * RATE]
-    peaks = peaks_after_levelling(*(voice * gain for gain in (0, 1, 0.02, 1, 0.002, 30_000)))
-    assert peaks == pytest.approx([0, 0.5, 0.25, 0.5, 0.25, 1], abs=0.02)
+    peaks = peaks_after_levelling(*(voice * gain for gain in (0, 1, 0.02, 1, 0.002, 1, 0.5)))
+    assert peaks == pytest.approx([0, 0.5, 0.125, 0.5, 0.125, 0.5, 0.25], abs=0.02)
+    assert peaks_after_levelling(voice * 30_000) == pytest.approx([1], abs=0.02)
 
 
 def test_neither_an_offset_nor_a_click_keeps_a_faint_voice_down():

@@ -13,9 +13,11 @@ from yazses.audio.samples import RATE, Samples
 BLOCK = 5 * RATE
 HOP = RATE // 40
 """Loudness is measured once for this many samples. The widths below count such hops."""
-SYLLABLE, PAUSE, SENTENCE = 5, 41, 161
+SYLLABLE, PAUSE, SENTENCE = 5, 41, 241
 SPEECH_PEAK, NOISE_PEAK = 0.25, 0.02
 """Speech is raised to the first, as long as the noise behind it stays under the second."""
+FAINTEST = 0.25
+"""A stretch is kept this loud beside its neighbours. Flattening speech further costs accuracy."""
 MOST_GAIN = 1000
 
 
@@ -48,7 +50,9 @@ def _level(sound: Samples) -> Samples:
     # Widening and then narrowing the peaks fills short pauses, but keeps a step between voices.
     speech = _around(_around(peaks, PAUSE + SYLLABLE + 1, np.max), PAUSE, np.min)
     noise = _around(peaks, SENTENCE, np.min)
-    gain = np.minimum(SPEECH_PEAK / speech, NOISE_PEAK / noise).clip(1, MOST_GAIN)
+    loudest = _around(peaks, SENTENCE, np.max)
+    wanted = loudest.clip(SPEECH_PEAK, 1) / np.minimum(loudest, speech / FAINTEST)
+    gain = np.minimum(wanted, NOISE_PEAK / noise).clip(1, MOST_GAIN)
     smooth = np.exp(_around(np.log(np.minimum(gain, 1 / speech)), SYLLABLE, np.mean))
     result: Samples = (hops * _ramps(smooth)).clip(-1, 1).ravel()
     return result

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from yazses.audio.samples import RATE, Samples
@@ -22,10 +23,12 @@ LEAST_S = 0.25
 TELLING_S = 1.0
 SAME = 0.65
 """Two groups are one person if their centres have this cosine, once `NOISE_S` is allowed for."""
-NOISE_S = 3.0
-"""The centre of so little speech is half noise. Three windows hear each moment, and all count."""
-STRAY_S, STRAY_SHARE = (4.0, 30.0), 0.01
+NOISE_S = 1.0
+"""The centre of so little speech is half noise."""
+STRAY_S, STRAY_SHARE = (1.5, 10.0), 0.01
 """A group with less than this share of the speech, within those bounds, is no speaker."""
+TICK = 6
+"""The time that a group covers is counted in ticks of this many frames."""
 HINT = 0.3
 """A piece is also judged by what the segmentation took for the same voice, with this weight."""
 OVERLAPPED = 0.05
@@ -36,13 +39,28 @@ PIECE = np.dtype([*turns.PLACE, ("row", "i1"), ("vector", "f2", SIZE)])
 """`row` is the voice within the window. The vector is longer the more it can be trusted."""
 
 
+class _Group(Struct, frozen=True):
+    total: Vector
+    weight: float
+    """A piece counts by its length, here and in the `total` of the embeddings."""
+    ticks: int
+    """This has a bit for each tick, so that what several windows have heard counts once."""
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks.bit_count() * TICK * FRAME_S
+
+    def joined(self, other: "_Group") -> "_Group":
+        return _Group(
+            self.total + other.total, self.weight + other.weight, self.ticks | other.ticks
+        )
+
+
 class ByEmbedding:
     def __init__(self, model: Path) -> None:
         self._embedder = Embedder(model)
         self._pieces: list[turns.Runs] = []
-        self._sums: list[Vector] = []
-        self._seconds: list[float] = []
-        """With `_sums`, this describes each group. A piece counts by its length in both."""
+        self._groups: list[_Group] = []
 
     def hear(self, window: Samples, active: NDArray[np.bool_], first_frame: int) -> None:
         bank = embedding.filterbank(window)
@@ -54,7 +72,9 @@ class ByEmbedding:
             count = int(np.ceil((last - first) * FRAME_S / PIECE_S))
             for start, end in pairwise(np.linspace(first, last, count + 1, dtype=int)):
                 inside = (start <= frames) & (frames < end)
-                vector = self._describe(bank[inside & alone], bank[inside])
+                vector = self._describe(
+                    bank[inside & alone], bank[inside], first_frame + int(start)
+                )
                 pieces.append((first_frame, start, end, row, vector))
         found = np.array(pieces, PIECE)
         same_voice = found["row"][:, None] == found["row"]
@@ -67,44 +87,43 @@ class ByEmbedding:
             return pieces, np.zeros(len(pieces), np.intp)
         return pieces, np.concatenate([_assigned(each, centres) for each in self._pieces])
 
-    def _describe(self, alone: Samples, overlapped: Samples) -> Vector:
+    def _describe(self, alone: Samples, overlapped: Samples, frame: int) -> Vector:
         if (seconds := len(alone) * ROW_S) < LEAST_S:
             if len(overlapped) * ROW_S < LEAST_S:
                 return np.zeros(SIZE, np.float32)
             return self._embedder.embed(overlapped) * np.float32(OVERLAPPED)
         vector = self._embedder.embed(alone) * seconds
         if seconds >= TELLING_S:
-            self._sums.append(vector)
-            self._seconds.append(seconds)
-            while len(self._sums) > CAPACITY:
+            ticks = ((1 << round(seconds / FRAME_S / TICK)) - 1) << (frame // TICK)
+            self._groups.append(_Group(vector, seconds, ticks))
+            if len(self._groups) > CAPACITY:
                 self._merge_nearest()
         return vector / PIECE_S
 
     def _speakers(self, count: int | None) -> Vector:
         """Return each speaker's centre."""
-        while len(self._sums) > (count or 1) and self._merge_nearest(only_if_same=True):
+        groups = self._groups
+        while len(groups) > (count or 1) and self._merge_nearest(only_if_same=True):
             pass
-        least = np.clip(STRAY_SHARE * sum(self._seconds), *STRAY_S)
-        real = max(count or 1, sum(seconds >= least for seconds in self._seconds))
-        longest = np.argsort(self._seconds)[::-1][:real]
-        self._sums = [self._sums[at] for at in longest]
-        self._seconds = [self._seconds[at] for at in longest]
-        while count and len(self._sums) > count:
+        groups.sort(key=lambda group: -group.seconds)
+        least = np.clip(STRAY_SHARE * sum(group.seconds for group in groups), *STRAY_S)
+        del groups[max(count or 1, sum(group.seconds >= least for group in groups)) :]
+        while count and len(groups) > count:
             self._merge_nearest()
-        return _unit(np.reshape(self._sums, (-1, SIZE)))
+        return _unit(np.reshape([group.total for group in groups], (-1, SIZE)))
 
     def _merge_nearest(self, *, only_if_same: bool = False) -> bool:
         """Merge the groups whose pieces are most alike on average, and say whether any were."""
-        sums, seconds = np.array(self._sums), np.array(self._seconds, np.float32)[:, None]
-        means, allowed = sums / seconds, ~np.tri(len(sums), dtype=bool)
+        groups = self._groups
+        means = np.array([group.total / group.weight for group in groups])
+        allowed = ~np.tri(len(groups), dtype=bool)
         if only_if_same:
-            centres = _unit(sums) * np.sqrt(1 + NOISE_S / seconds)
+            centres = _unit(means) * np.sqrt([[1 + NOISE_S / group.seconds] for group in groups])
             allowed &= centres @ centres.T >= SAME
         if not allowed.any():
             return False
-        kept, gone = divmod(int(np.where(allowed, means @ means.T, -np.inf).argmax()), len(sums))
-        self._sums[kept] = self._sums[kept] + self._sums.pop(gone)
-        self._seconds[kept] += self._seconds.pop(gone)
+        kept, gone = divmod(int(np.where(allowed, means @ means.T, -np.inf).argmax()), len(groups))
+        groups[kept] = groups[kept].joined(groups.pop(gone))
         return True
 
 

@@ -37,11 +37,17 @@ class _Part(Struct, frozen=True):
     stretch: Stretch
     language: str
     pieces: list[Piece]
+    engine: Engine
     failed: bool = False
 
     @property
     def confidence(self) -> float:
         return confidence(self.pieces, *self.stretch)
+
+    @property
+    def doubt(self) -> float:
+        """This compares across engines. It is at most 1 if the engine is sure."""
+        return self.confidence / self.engine.traits.sure
 
 
 class Hearing:
@@ -78,7 +84,7 @@ class Hearing:
         if len(units) == 1:
             return [whole]
         # Whisper is sure only of the language that it was told, but Parakeet is told none.
-        is_told = self._engines.for_language(whole.language) is self._engines.identifier
+        is_told = whole.engine is self._engines.identifier
         found = [
             (unit, {whole.language: 1.0} if is_sure and is_told else self._identify(unit))
             for is_sure, unit in units
@@ -96,11 +102,10 @@ class Hearing:
     def _units(self, whole: _Part) -> list[tuple[bool, list[Stretch]]]:
         """Return each run of sure utterances and each doubtful one, after whether it is sure."""
         gaps = wordless(self._voice, whole.pieces)
-        least = self._engines.for_language(whole.language).traits.sure
 
         def is_sure(utterance: Stretch) -> bool:
             has_gap = any(utterance[0] < end and start < utterance[1] for start, end in gaps)
-            return not has_gap and confidence(whole.pieces, *utterance) >= least
+            return not has_gap and confidence(whole.pieces, *utterance) >= whole.engine.traits.sure
 
         units: list[tuple[bool, list[Stretch]]] = []
         for sure, group in groupby(self._utterances, is_sure):
@@ -129,9 +134,9 @@ class Hearing:
         if language not in (*traits.languages, "auto") and chances[language] < CERTAIN:
             known = {code: chances.get(code, 0) for code in traits.languages}
             part = self._read(stretch, likeliest(known, self._context.expected_language))
-            if part.confidence >= traits.sure and not self._gaps(part):
+            if part.doubt <= 1 and not self._gaps(part):
                 return part
-            return max(part, self._read(stretch, language), key=lambda it: it.confidence)
+            return min(part, self._read(stretch, language), key=lambda it: it.doubt)
         return self._read(stretch, language)
 
     def _gaps(self, part: _Part) -> list[Stretch]:
@@ -152,7 +157,7 @@ class Hearing:
         )
         if engines.main is not engines.identifier:
             tries.append(self._decode(engines.main, context, gap, stretches.insisting(sound)))
-        best = max(tries, key=lambda part: part.confidence)
+        best = min(tries, key=lambda part: (part.confidence < CREDIBLE, part.doubt))
         best = replace(best, language=language) if best.language == "auto" else best
         return best if best.confidence >= CREDIBLE else replace(best, pieces=[])
 
@@ -167,11 +172,11 @@ class Hearing:
             result = engine.open(context).finish(sound, self._cancel)
         except Exception as error:  # One phrase must not cost the whole recording.
             log.warning("a phrase failed to decode: %r", error)
-            return _Part(stretch, context.language, [], failed=True)
+            return _Part(stretch, context.language, [], engine, failed=True)
         pieces = [piece.later(stretch[0] * FRAME_S) for piece in result.pieces]
         # An engine doubts a voice that the detector is not certain of, however well it reads.
         is_credible = stretches.has_voice(sound.voice) and confidence(pieces, *stretch) >= CREDIBLE
         pieces = pieces if result.is_speech or (is_credible and has_words(result.text)) else []
         if pieces:
             pieces[0] = replace(pieces[0], text=f" {pieces[0].text.lstrip()}")
-        return _Part(stretch, result.language or context.language, pieces)
+        return _Part(stretch, result.language or context.language, pieces, engine)
