@@ -13,7 +13,7 @@ from yazses.audio.samples import RATE, Samples
 BLOCK = 5 * RATE
 HOP = RATE // 40
 """Loudness is measured once for this many samples. The widths below count such hops."""
-SYLLABLE, PAUSE, SENTENCE = 5, 41, 241
+SYLLABLE, PAUSE, SENTENCE = 5, 41, 181
 SPEECH_PEAK, NOISE_PEAK = 0.25, 0.02
 """Speech is raised to the first, as long as the noise behind it stays under the second."""
 FAINTEST = 0.25
@@ -49,8 +49,9 @@ def _level(sound: Samples) -> Samples:
     peaks = _around(np.abs(hops).max(axis=1), SYLLABLE, np.median) + 1e-9
     # Widening and then narrowing the peaks fills short pauses, but keeps a step between voices.
     speech = _around(_around(peaks, PAUSE + SYLLABLE + 1, np.max), PAUSE, np.min)
-    noise = _around(peaks, SENTENCE, np.min)
-    loudest = _around(peaks, SENTENCE, np.max)
+    # These two change slowly, as a step in the gain would sound like a change of speaker.
+    noise = _around(_around(peaks, SENTENCE, np.min), SENTENCE, np.mean)
+    loudest = _around(_around(peaks, SENTENCE, np.max), SENTENCE, np.mean)
     wanted = loudest.clip(SPEECH_PEAK, 1) / np.minimum(loudest, speech / FAINTEST)
     gain = np.minimum(wanted, NOISE_PEAK / noise).clip(1, MOST_GAIN)
     smooth = np.exp(_around(np.log(np.minimum(gain, 1 / speech)), SYLLABLE, np.mean))

@@ -21,10 +21,10 @@ PIECE_S = ROWS * ROW_S
 LEAST_S = 0.25
 """Less sound than this is not embedded, and less than `TELLING_S` founds no speaker."""
 TELLING_S = 1.0
-SAME = 0.65
-"""Two groups are one person if their centres have this cosine, once `NOISE_S` is allowed for."""
-NOISE_S = 1.0
-"""The centre of so little speech is half noise."""
+SAME, SAME_IF_BRIEF = 0.6, 0.33
+"""Two groups are one person if their centres have this cosine."""
+BRIEF_S = 2 * PIECE_S
+"""The centre of less speech is so noisy that it lies far even from its own speaker's."""
 STRAY_S, STRAY_SHARE = (1.5, 10.0), 0.01
 """A group with less than this share of the speech, within those bounds, is no speaker."""
 TICK = 6
@@ -118,8 +118,8 @@ class ByEmbedding:
         means = np.array([group.total / group.weight for group in groups])
         allowed = ~np.tri(len(groups), dtype=bool)
         if only_if_same:
-            centres = _unit(means) * np.sqrt([[1 + NOISE_S / group.seconds] for group in groups])
-            allowed &= centres @ centres.T >= SAME
+            least = np.array([SAME_IF_BRIEF if it.seconds < BRIEF_S else SAME for it in groups])
+            allowed &= _unit(means) @ _unit(means).T >= np.minimum.outer(least, least)
         if not allowed.any():
             return False
         kept, gone = divmod(int(np.where(allowed, means @ means.T, -np.inf).argmax()), len(groups))
