@@ -97,7 +97,7 @@ def test_a_job_that_the_first_release_began_goes_on_with_its_own_model(bare):
 
     heard = bare.start_daemon().yazses("jobs", folder.name, "--wait").stdout
     assert words(heard) == words(said.replace(SAID, "Kept."))
-    assert not any("parakeet" in each.path for each in worker(bare).memory_maps())
+    assert worker(bare).memory_info().rss < 600e6  # Parakeet alone is larger.
 
 
 def test_the_worker_pauses_during_a_hold_and_its_crashes_leave_dictation_working(desk):

@@ -84,7 +84,7 @@ def test_files_share_the_daemons_one_worker(served):
 
     [worker] = workers_after_a_file()
     assert workers_after_a_file() == [worker]
-    assert any("parakeet" in each.path for each in worker.memory_maps())
+    assert worker.memory_info().rss > 600e6  # It holds Parakeet, as Whisper is far smaller.
 
 
 def test_silence_gives_an_empty_transcript(served, tmp_path):

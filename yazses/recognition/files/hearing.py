@@ -114,18 +114,20 @@ class Hearing:
         return units
 
     def _identify(self, utterances: list[Stretch]) -> Chances:
-        """Listen to the middle of the longest one."""
+        """Listen to the middle of the longest one or, if that is too short, of them all."""
         assert self._engines.identifier
-        start, end = longest = max(utterances, key=lambda it: it[1] - it[0])
-        if longest not in self._chances:
+        start, end = max(utterances, key=lambda it: it[1] - it[0])
+        if end - start < SAMPLE:
+            start, end = utterances[0][0], utterances[-1][1]
+        if (start, end) not in self._chances:
             spare = max(0, end - start - SAMPLE) // 2
             middle = cut(self._speech, start + spare, end - spare)
             try:
-                self._chances[longest] = self._engines.identifier.identify(middle.samples)
+                self._chances[start, end] = self._engines.identifier.identify(middle.samples)
             except Exception as error:
                 log.warning("a language failed to be identified: %r", error)
                 return dict.fromkeys(self._engines.main.traits.languages, 1.0)
-        return self._chances[longest]
+        return self._chances[start, end]
 
     def _read_checked(self, stretch: Stretch, language: str, chances: Chances) -> _Part:
         """Read in `language`, unless the main engine lacks it and is sure of other words."""
