@@ -94,7 +94,7 @@ def place(data: Any, entry: Entry) -> Keys:
     if not isinstance(items, list):
         raise ValueError(f"{'.'.join(entry.keys)} is not a list")
     for at, item in enumerate(items):
-        group = item.get("hooks") if isinstance(item, dict) else [item]
+        group: Any = item.get("hooks") if isinstance(item, dict) else [item]
         for inner, member in enumerate(group if isinstance(group, list) else ()):
             if _matches(entry.among, member):  # The user may have put hooks of their own beside it.
                 return (*entry.keys, at, "hooks", inner) if group[1:] else (*entry.keys, at)
