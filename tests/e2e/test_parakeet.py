@@ -10,8 +10,9 @@ import pytest
 from tests.rig import media, recognising, recordings
 from tests.rig.noises import noises
 from tests.rig.speech import digits, words
-from yazses.audio.recording import Recording
-from yazses.audio.samples import RATE
+from yazses.audio.phrasing import Phrase
+from yazses.audio.recording import Recording, Speech
+from yazses.audio.samples import FRAME, RATE
 from yazses.config.rules import load_grammar
 from yazses.faults import Fault, YazsesError
 from yazses.recognition.engine import Cancel, Cancelled, Context, Progress
@@ -44,6 +45,15 @@ def joined(sentences, pause_s=0.3):
 
 def test_a_sentence_has_its_capital_and_its_full_stop(engine):
     assert transcribe(engine, media.samples(SENTENCE)) == SENTENCE
+
+
+def test_a_sentence_that_the_voice_detector_doubts_is_still_speech(engine):
+    audio = media.samples(SENTENCE)
+    length = len(audio) // FRAME
+    result = engine.open(Context("en")).finish(
+        Speech(audio, Phrase(0, length, (0.6,) * length)), Cancel()
+    )
+    assert (result.text, result.is_speech) == (SENTENCE, True)
 
 
 def test_drafts_add_up_to_the_whole_text_and_leave_little_for_the_end(engine, monkeypatch):

@@ -96,7 +96,7 @@ class ParakeetSession:
         text = "".join(piece.text for piece in pieces).strip()
         heard = self._lexicon.decode(token.id for token in reading.tokens).strip()
         is_clear = speech.phrase.is_clearly_speech
-        if is_brief or not (is_clear or len(heard.split()) > 3):
+        if is_brief or not is_clear:
             weighing = Weighing(self._lexicon, reading)
             is_alone = is_brief and text == heard and not context.previous_text
             if is_alone and (likelier := weighing.likeliest(heard, context)) != heard:
