@@ -69,6 +69,8 @@ class Window(Struct, frozen=True):
     pid: int = 0
     title: str = ""
     id: int = 0
+    tabs: tuple[int, ...] = ()
+    """The first process of each of its terminals, where the desktop tells them."""
 
 
 class Stroke(Struct, frozen=True):

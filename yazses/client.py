@@ -133,5 +133,5 @@ class Connection:
         raise YazsesError(Fault.CONNECTION_LOST)
 
 
-def peer_uid(connection: socket.socket) -> int:
+def peer_uid(connection: "system.ipc.Socket") -> "system.ipc.Uid":
     return system.ipc.peer_uid(connection)

@@ -29,8 +29,9 @@ class Fault(Enum):
     ALREADY_RUNNING = "A YazSes daemon is already running. Stop it first with `yazses stop`."
     START_FAILED = "The daemon did not start. `yazses logs` has more."
     STOPPING = "The daemon is stopping. Run `yazses start`, then try again."
-    UNSUPPORTED_SYSTEM = "YazSes runs on Linux only: it has no hotkey or typing for this system."
+    UNSUPPORTED_SYSTEM = "YazSes runs on Linux, Windows and macOS, and has no code for this system."
     SERVICE_FAILED = "systemd refused. `journalctl --user -u yazses` has more."
+    LAUNCHD_FAILED = "launchd refused. Allow YazSes's Python in System Settings, under Login Items."
     UNSAFE_FOLDER = "Remove that folder, or point the XDG variable at one of your own."
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
     SETTINGS_KEPT = "The last good settings stay in force. `yazses config show` says what is wrong."
@@ -117,6 +118,7 @@ class Fault(Enum):
     REPLY_NOT_SENT = "Your reply could not be sent. `yazses last --type` types it in the terminal."
     TOO_MANY_ANNOUNCEMENTS = "Agents are silent for now: see `agents.announcements_per_hour`."
     NO_AGENTS = "No agent is installed in your PATH. Name one: claude, codex, gemini or opencode."
+    ODD_PATH = "Agents' shells cannot all run it. Install YazSes in a folder with a plain name."
     CHANGED_MEANWHILE = "It was left alone. Run the command again."
     READ_ONLY = "Nothing was changed. Make it writable, or register YazSes there by hand."
     NOT_ASKED = "Nothing was changed, as there is no terminal to ask in. Add `--yes`."
@@ -145,6 +147,10 @@ class Fault(Enum):
         "otherwise `yazses doctor` has the fix."
     )
     PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."
+    NO_ACCESSIBILITY = (
+        "macOS does not let YazSes see the hotkey or type. Allow it in System Settings, under "
+        "Privacy & Security, Accessibility, and run `yazses restart`."
+    )
     NO_TMUX_PANE = "The tmux pane cannot be reached. Check `injection.tmux_pane`."
     NOT_ON_LAYOUT = "A character cannot be typed on this layout. `yazses last` has the words."
     NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config hotkey`."
@@ -183,6 +189,14 @@ class Fault(Enum):
     PASSWORD_PROMPT = (
         "A password is being asked for, so nothing was typed. `yazses last` has the words."
     )
+    SECURE_INPUT = (
+        "Secure Input is on, as for a password, so nothing was typed. `yazses last` has the words, "
+        "and `yazses doctor` names the application."
+    )
+    ELEVATED_WINDOW = (
+        "That window runs as administrator, so Windows lets nothing be typed into it. "
+        "`yazses last` has the words."
+    )
     PAGER = "A pager would take the letters for commands. Leave it, and run `yazses last --type`."
     NOT_PASTED = (
         "The window did not paste. Click in its text field and run `yazses last --type`. If it has "
@@ -211,7 +225,7 @@ class Fault(Enum):
     BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."
     SEND_TO_IS_OFF = "Send-to is off. Turn it on with `yazses config set sendto.enabled true`."
     TOO_LONG_TO_SEND = "Too long to send: the limit is 14,000 characters, and 32,000 once encoded."
-    CANNOT_OPEN = "The link did not open. Install xdg-utils and the agent's desktop application."
+    CANNOT_OPEN = "The link did not open. Install the agent's application, and on Linux xdg-utils."
     BAD_TERM = 'Give a term, or a replacement such as "cube control -> kubectl".'
     NO_SUCH_TERM = "Not in the vocabulary. `yazses vocab list` shows what is."
     NO_SUCH_FOLDER = "That is not a folder. Check the path."

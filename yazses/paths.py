@@ -1,8 +1,7 @@
-"""Where YazSes keeps things, after the XDG base directory specification."""
+"""Where YazSes keeps things: in the folders that each system has for them."""
 
 import contextlib
 import os
-import stat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,7 +65,7 @@ def find_socket() -> Path:
 
 def put_up_signpost() -> None:
     """If the socket is not in the usual place, link to it from a path that needs only `HOME`."""
-    if runtime_dir() != system.files.usual_runtime_dir():
+    if runtime_dir() != system.places.usual_runtime_dir():
         with contextlib.suppress(OSError):  # A read-only home is no reason not to start.
             _signpost().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             _signpost().unlink(missing_ok=True)
@@ -76,23 +75,22 @@ def put_up_signpost() -> None:
 def runtime_dir() -> Path:
     """This is not from platformdirs, whose fall-back is not where released clients look."""
     named = _absolute("XDG_RUNTIME_DIR")
-    return named / "yazses" if named else system.files.usual_runtime_dir()
+    return named / "yazses" if named else system.places.usual_runtime_dir()
 
 
 def make_private(folder: Path) -> Path:
-    """Create `folder` with mode 0700, or tighten it; refuse a link or another user's folder."""
+    """Create `folder`, and close it to others; refuse a link or another user's folder."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    found = folder.lstat()
-    if not stat.S_ISDIR(found.st_mode) or not system.files.is_ours(found):
+    if system.files.is_link(folder) or not system.files.is_ours(folder):
         raise YazsesError(Fault.UNSAFE_FOLDER, f"{folder} is a link or belongs to another user.")
-    folder.chmod(0o700)
+    system.files.close_to_others(folder)
     return folder
 
 
 def _folders() -> "PlatformDirsABC":
     from platformdirs import PlatformDirs  # A hook needs only the socket, and must start fast.
 
-    return PlatformDirs("yazses")
+    return PlatformDirs("yazses", appauthor=False)
 
 
 def _signpost() -> Path:

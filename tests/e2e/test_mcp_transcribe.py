@@ -124,7 +124,7 @@ def test_the_official_typescript_client_lists_and_calls(desk, path):
 def test_the_socket_is_found_with_only_a_home_folder(desk, monkeypatch):
     monkeypatch.delenv("XDG_RUNTIME_DIR", raising=False)
     monkeypatch.setenv("HOME", desk.env["HOME"])
-    monkeypatch.setattr(system.files, "usual_runtime_dir", lambda: desk.root / "not the user's")
+    monkeypatch.setattr(system.places, "usual_runtime_dir", lambda: desk.root / "not the user's")
     assert Client().status().pid == desk.daemon.pid
 
 

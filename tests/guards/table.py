@@ -47,9 +47,10 @@ from yazses.daemon.main import Daemon, serve
 from yazses.daemon.server import Server
 from yazses.desktop import sound_choice, speaker
 from yazses.desktop.keyboard import Input
-from yazses.desktop.linux import ipc, programs
-from yazses.desktop.linux.overlay.look import look_of
+from yazses.desktop.linux import ipc
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
+from yazses.desktop.overlay.look import look_of
+from yazses.desktop.posix import endpoint, programs
 from yazses.desktop.sound import Source
 from yazses.dictation import delivery, history, machine, pipeline, strokes, targeting
 from yazses.dictation.clip import Clip
@@ -147,7 +148,8 @@ GUARDS = [
           "test_a_key_that_stays_down_does_not_keep_a_question_past_the_cap"),
     Guard("M13", skip(ipc.listen, os.fchmod),
           "test_the_socket_is_owner_only_from_its_first_instant"),
-    Guard("M13", skip(Server._converse, ipc.peer_uid), "test_the_daemon_hangs_up_on_another_user"),
+    Guard("M13", skip(Server._converse, endpoint.is_from_owner),
+          "test_the_daemon_hangs_up_on_another_user"),
     Guard("M14", swap(sendto.link, quote, mistakes.quote_loosely), SEND_TO),
     Guard("M14", wrap(Interpreter.hear, mistakes.press_enter_after_a_link), SEND_TO),
     Guard("M15", skip(Interpreter._press, Interpreter._dangerous_line),

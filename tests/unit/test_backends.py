@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from yazses.config.schema import Injection, Settings
-from yazses.desktop.linux import backends, current, fixes, programs
+from yazses.desktop.linux import backends, current, fixes
+from yazses.desktop.posix import programs
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
 

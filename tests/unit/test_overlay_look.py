@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from yazses.desktop.linux.overlay.look import look_of
+from yazses.desktop.overlay.look import look_of
 from yazses.faults import Fault
 from yazses.wire import Notice, Status
 

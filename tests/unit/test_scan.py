@@ -10,7 +10,7 @@ from tests.rig.repositories import repository, write
 from yazses.config import scan
 from yazses.config.indexer import index
 from yazses.config.repository import root_of, text_of
-from yazses.desktop.linux import files
+from yazses.desktop.posix import files
 
 
 def names(root):

@@ -3,9 +3,9 @@ import pytest
 from yazses.config import triggers
 from yazses.config.schema import Hotkey
 from yazses.desktop.keyboard import hotkeys
+from yazses.desktop.learning import NAMES, first_trigger
 from yazses.desktop.linux.kernel.keycodes import keycode
 from yazses.desktop.linux.kernel.presses import Presses
-from yazses.desktop.linux.learning import NAMES, first_trigger
 from yazses.desktop.linux.portal.hotkey import _proposals
 from yazses.desktop.linux.x11.keysyms import fixed_code, hotkey_keysyms
 

@@ -9,7 +9,7 @@ from anyio import to_thread
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from yazses import tools, wire
+from yazses import system, tools, wire
 from yazses.agents import job_results
 from yazses.agents.consent import Gates
 from yazses.agents.model_tools import ModelTools
@@ -109,9 +109,9 @@ class FileTools:
 
 
 def local_path(given: str) -> Path:
-    if not given.startswith("/") or given[1:2] in ("/", "\\") or "\0" in given:
+    if "\0" in given or not system.files.is_plain_path(given):
         raise YazsesError(Fault.BAD_PATH)
-    if ".." in given.replace("\\", "/").split("/"):
+    if ".." in given.replace("\\", "/").split("/") or system.files.links_to_a_share(Path(given)):
         raise YazsesError(Fault.BAD_PATH)
     return Path(given)
 

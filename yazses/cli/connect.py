@@ -1,11 +1,11 @@
 """Connect coding agents to YazSes, and run their hooks."""
 
 import argparse
-import shutil
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, get_args
 
+from yazses import system
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings
 from yazses.faults import Fault, YazsesError
 from yazses.wire import HostName
@@ -34,7 +34,7 @@ def connect(arguments: Arguments) -> int:
     from yazses.hosts import connecting
 
     removes, failed = arguments.remove, False
-    hosts = arguments.hosts or [host for host in HOSTS if removes or shutil.which(host)]
+    hosts = arguments.hosts or [host for host in HOSTS if removes or system.programs.find(host)]
     if not hosts:
         raise YazsesError(Fault.NO_AGENTS)
     plans: dict[HostName, list[Change]] = {}

@@ -80,7 +80,7 @@ def transcribe(arguments: Arguments) -> int:
             paths=[portable(Path(path)) for path in paths],
             format=arguments.format or next(by_name, "json" if arguments.word_times else "text"),
             word_times=arguments.word_times,
-            output=portable(Path(output)) + "/" * output.endswith("/") if output else "",
+            output=portable(Path(output)) + "/" * (output[-1] in ("/", os.sep)) if output else "",
             to_files=is_batch,
             replace=arguments.force,
             model=str(library.ensure(model, named_by).absolute()),
@@ -172,12 +172,10 @@ def _printing_to(stream: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _from_stdin() -> Iterator[list[str]]:
-    """Copy stdin, as many formats need seeking. The copy is nameless, so a kill leaves nothing."""
-    import tempfile
-
+    """Copy stdin, as many formats need seeking."""
     if sys.stdin.isatty():
         raise YazsesError(Fault.FILE_EMPTY, "Pipe a recording into stdin.")
-    with tempfile.TemporaryFile() as copy:
+    with system.places.scratch_file() as (copy, path):
         shutil.copyfileobj(sys.stdin.buffer, copy)
         copy.flush()
-        yield [system.files.path_of(copy.fileno())]
+        yield [path]

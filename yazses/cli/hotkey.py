@@ -7,6 +7,7 @@ from yazses import system
 from yazses.cli import setting
 from yazses.cli.verbs import say, settings
 from yazses.config import triggers
+from yazses.desktop.learning import first_trigger
 from yazses.faults import Fault, YazsesError
 
 PATIENCE_S = 30
@@ -22,7 +23,7 @@ def learn(name: str) -> None:
     ):
         next(moves)
         say("Press the key, chord, mouse button or pedal that you want, and let go.")
-        pressed = system.learning.first_trigger(moves)
+        pressed = first_trigger(moves)
     if not (trigger := triggers.canonical(pressed)):
         raise YazsesError(Fault.NEEDED_FOR_TYPING, f"You pressed {pressed}.")
     setting.change(name, trigger)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from yazses.cli import watching
 from yazses.cli.models import for_dictation
 from yazses.cli.verbs import Arguments, Verbs, add_verb, say, settings, warn
 from yazses.client import QUICK_CALL_S, Client, Connection
+from yazses.config.triggers import label
 from yazses.faults import Fault, YazsesError, ungrouped
 
 POLL_S = 0.05
@@ -74,8 +74,8 @@ def start(arguments: Arguments) -> None:
     if system.instance.running_pid():
         say("YazSes is already running.")
         _wait_until_ready(lambda: bool(system.instance.running_pid()))
-    elif system.unit.in_charge():
-        _launch_through_systemd()
+    elif system.service.in_charge():
+        _launch_as_a_service()
     else:
         _launch()
     session = {name: os.environ[name] for name in wire.SESSION_VARIABLES if name in os.environ}
@@ -88,7 +88,7 @@ def start(arguments: Arguments) -> None:
     elif ready.hotkey == "none":
         say("YazSes is ready. `yazses record toggle` starts and ends a dictation.")
     else:
-        key, is_held = ready.hotkey.replace("_", " ").title(), ready.hotkey_mode == "hold"
+        key, is_held = label(ready.hotkey), ready.hotkey_mode == "hold"
         how = f"Hold {key}, speak, let go." if is_held else f"Tap {key}, speak, and tap it again."
         say(f"YazSes is ready. {how}")
     _ask_for_the_best_model()
@@ -97,8 +97,8 @@ def start(arguments: Arguments) -> None:
 def stop(arguments: Arguments) -> None:
     """Stop the daemon, once it has typed what was said."""
     pids = system.instance.running_pids()
-    if system.unit.in_charge():  # Do this even with no daemon: systemd may be about to start one.
-        system.unit.systemctl("stop", system.unit.NAME)
+    if system.service.in_charge():  # Do this even with no daemon: one may be about to start.
+        system.service.stop()
     for pid in pids:
         _end(pid)
     say("YazSes has stopped." if pids else "YazSes is not running.")
@@ -157,10 +157,9 @@ def _describe(now: wire.Status, arguments: Arguments) -> str:
 
 
 def _end(pid: int) -> None:
-    for way in (signal.SIGTERM, system.process.KILL):
-        with contextlib.suppress(ProcessLookupError):
-            if pid in system.instance.running_pids():
-                os.kill(pid, way)
+    for end in (system.stopping.ask, system.stopping.kill):
+        if pid in system.instance.running_pids():
+            end(pid)
         deadline = time.monotonic() + STOP_PATIENCE_S
         while time.monotonic() < deadline:
             if pid not in system.instance.running_pids():
@@ -194,8 +193,6 @@ def _prepare(*, quietly: bool = False) -> None:
 
 
 def _launch() -> None:
-    import subprocess
-
     _prepare()
     for folder in (paths.runtime_dir(), paths.state_dir()):  # Without them there will be no log.
         try:
@@ -203,28 +200,20 @@ def _launch() -> None:
         except OSError as error:
             detail = f"{folder} cannot be made: {error.strerror}."
             raise YazsesError(Fault.UNSAFE_FOLDER, detail) from error
-    process = subprocess.Popen(
-        DAEMON_COMMAND,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    process = system.children.detach(DAEMON_COMMAND)
     # If two starts race, this daemon may lose the lock, and then the other one will do.
     _wait_until_ready(lambda: process.poll() is None or bool(system.instance.running_pid()))
 
 
-def _launch_through_systemd() -> None:
-    unit = system.unit
+def _launch_as_a_service() -> None:
     _prepare()
     if ignored := sorted(name for name in os.environ if name.startswith("YAZSES_")):
         warn(f"the service does not see {', '.join(ignored)}. Use `yazses config set`.")
-    with contextlib.suppress(YazsesError):  # After five failures, systemd would not try again.
-        unit.systemctl("reset-failed", unit.NAME)
     try:
-        unit.systemctl("start", unit.NAME)  # This returns when the daemon says that it is ready.
+        system.service.start()
     except YazsesError as error:
         raise YazsesError(error.fault, _last_words() or error.detail) from error
+    _wait_until_ready(lambda: bool(system.instance.running_pid()))
 
 
 def _wait_until_ready(alive: Callable[[], bool]) -> None:
@@ -238,6 +227,6 @@ def _wait_until_ready(alive: Callable[[], bool]) -> None:
 
 def _last_words() -> str:
     with contextlib.suppress(OSError, IndexError):
-        line = paths.log_file().read_text(errors="replace").splitlines()[-1]
+        line = paths.log_file().read_text("utf-8", "replace").splitlines()[-1]
         return line.partition(" CRITICAL ")[2]
     return ""

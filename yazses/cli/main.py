@@ -19,11 +19,12 @@ from yazses.cli import (
     vocab,
 )
 from yazses.cli.verbs import Arguments, add_verb, say
+from yazses.config.triggers import label
 from yazses.faults import Fault, YazsesError, is_disk_full
 
 
 def main() -> int:
-    if sys.platform not in system.FOLDERS:
+    if not system.FOLDERS:
         say(f"yazses: {Fault.UNSUPPORTED_SYSTEM.value}")
         return 1
     # NumPy's idle BLAS threads spin, and took a third of the engine's speed on two cores.
@@ -54,7 +55,7 @@ def main() -> int:
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="yazses",
-        description="Offline dictation: hold Right Ctrl, speak, let go.",
+        description=f"Offline dictation: hold {label(system.DEFAULT_HOTKEY)}, speak, let go.",
         epilog="example: yazses start",
     )
     parser.add_argument("--version", action="version", version=f"yazses {__version__}")

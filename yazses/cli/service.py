@@ -12,20 +12,15 @@ def register(verbs: Verbs) -> None:
 
 
 def install(arguments: Arguments) -> None:
-    """Write a systemd user unit that is tied to the graphical session, and start it."""
-    unit = system.unit
-    unit.install(lifecycle.DAEMON_COMMAND)
-    print(unit.file())
-    if not (session := unit.show(unit.SESSION, "ActiveState")):
-        say("The unit is written, but no systemd user manager is running to start it.")
-        return
-    unit.systemctl("daemon-reload")
-    lifecycle.restart(arguments)
-    if session != "active":
-        say(f"This desktop does not start {unit.SESSION}: have it run `yazses start` at login.")
+    """Have the system start the daemon at each login, and start it now."""
+    print(system.service.install(lifecycle.DAEMON_COMMAND))
+    if system.service.can_run():
+        lifecycle.restart(arguments)
+    if caveat := system.service.caveat():
+        say(caveat)
 
 
 def uninstall(arguments: Arguments) -> None:
-    """Stop the service and remove its unit."""
-    system.unit.uninstall()
+    """No longer start the daemon at login."""
+    system.service.uninstall()
     say("YazSes no longer starts at login.")

@@ -62,7 +62,7 @@ def logs(arguments: Arguments) -> None:
         say(f"There is no log yet at {path}. `yazses start` begins one.")
         return
     while True:
-        with path.open(errors="replace") as log:
+        with path.open(encoding="utf-8", errors="replace") as log:
             sys.stdout.writelines(deque(log, maxlen=arguments.lines))
             if not arguments.follow:
                 return

@@ -55,7 +55,7 @@ def root_of(folder: str) -> Path | None:
             if home.is_relative_to(root):
                 break
             if (git := root / ".git").is_file() or (git / "HEAD").is_file():
-                return root if system.files.is_ours(git.lstat()) else None
+                return root if system.files.is_ours(git) else None
     return None
 
 
@@ -75,12 +75,12 @@ def entries(root: Path) -> Iterator[Entry | None]:
             for each in listing:
                 file = None
                 with contextlib.suppress(OSError):
-                    if _NEVER.match(each.name) or each.is_symlink():
+                    if _NEVER.match(each.name) or system.files.is_link(each):
                         pass
                     elif each.is_dir():
-                        folders.append(Entry(f"{each.path}/", 0, ignores))
+                        folders.append(Entry(f"{folder.path}{each.name}/", 0, ignores))
                     elif each.is_file():
-                        file = Entry(each.path, each.stat().st_mtime, ignores)
+                        file = Entry(folder.path + each.name, each.stat().st_mtime, ignores)
                 yield file
 
 

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from yazses import system
+
 Language = Literal[
     "auto", "af", "am", "ar", "as", "az", "ba", "be", "bg", "bn", "bo", "br", "bs", "ca", "cs",
     "cy", "da", "de", "el", "en", "es", "et", "eu", "fa", "fi", "fo", "fr", "gl", "gu", "ha",
@@ -24,7 +26,7 @@ class Stt(Struct, frozen=True):
 
 
 class Hotkey(Struct, frozen=True):
-    key: str = "right_ctrl"
+    key: str = system.DEFAULT_HOTKEY
     """`config/triggers.py` says what this and the next may be."""
     command_key: str = "none"
     latch: bool = False

@@ -3,6 +3,8 @@
 import re
 from string import ascii_lowercase, digits
 
+from yazses import system
+
 EITHER_SIDE = ("ctrl", "alt", "shift", "super")
 MODIFIERS = (*EITHER_SIDE, *(f"{side}_{it}" for it in EITHER_SIDE for side in ("left", "right")))
 FUNCTION_KEYS = tuple(f"f{number}" for number in range(1, 25))
@@ -15,8 +17,13 @@ TYPING_KEYS = (
 )
 """These need a modifier other than Shift, or neither the user nor YazSes could type them."""
 CODES = range(58, 768)
-"""`code_N` is any other key or button, by the kernel's number. The lower numbers are for typing."""
-SYNONYMS = {"control": "ctrl", "win": "super", "meta": "super", "capslock": "caps_lock"}
+"""`code_N` is any other key or button, by the system's number. The lower numbers are for typing."""
+SYNONYMS = {
+    **dict.fromkeys(("win", "meta", "cmd", "command"), "super"),
+    "control": "ctrl",
+    "option": "alt",
+    "capslock": "caps_lock",
+}
 ALLOWED = (
     "f1 to f24 (such as f9), right_ctrl, left_ctrl, right_alt, left_alt, right_super, left_super, "
     "caps_lock, menu, pause, scroll_lock, insert, mouse_back, mouse_forward, mouse_middle, "
@@ -26,6 +33,12 @@ ALLOWED = (
 
 def parts(trigger: str) -> list[str]:
     return trigger.split("+")
+
+
+def label(trigger: str) -> str:
+    """Return its name as this system's keyboards have it, such as "Right Command"."""
+    words = trigger.replace("_", " ")
+    return re.sub(r"\w+", lambda word: system.KEY_CAPS.get(word[0], word[0].title()), words)
 
 
 def code_in(name: str) -> int | None:

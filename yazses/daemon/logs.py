@@ -1,11 +1,11 @@
 """The daemon's log. Heard words may appear at DEBUG, and at no other level."""
 
 import logging
-import os
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from yazses import paths
 from yazses.faults import is_disk_full
@@ -30,7 +30,7 @@ class _PrivateFile(RotatingFileHandler):
 
     def _open(self) -> TextIOWrapper:
         stream = super()._open()
-        os.fchmod(stream.fileno(), 0o600)
+        Path(self.baseFilename).chmod(0o600)
         return stream
 
 

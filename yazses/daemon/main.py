@@ -22,7 +22,6 @@ from yazses.agents.talk.reports import Reports
 from yazses.config.current import Configuration
 from yazses.config.schema import Settings
 from yazses.daemon.displays import show_displays
-from yazses.daemon.endpoint import Endpoint
 from yazses.daemon.logs import when_the_disk_fills
 from yazses.daemon.memory import MemoryTrimmer
 from yazses.daemon.methods import DictationMethods
@@ -137,11 +136,11 @@ async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
     on_the_loop = asyncio.get_running_loop().call_soon_threadsafe
     with contextlib.ExitStack() as at_the_end:
         at_the_end.callback(when_the_disk_fills, None)
-        with anyio.open_signal_receiver(*system.process.stop_signals()) as signals:
+        with system.stopping.requests() as signals:
             async with anyio.create_task_group() as tasks:
                 daemon = Daemon(settings, tasks)
                 when_the_disk_fills(partial(on_the_loop, daemon.feedback.tell, Fault.DISK_FULL))
-                endpoint = Endpoint(claim, Server(daemon.methods()), tasks)
+                endpoint = system.endpoint.Endpoint(claim, Server(daemon.methods()).serve, tasks)
                 at_the_end.callback(endpoint.close)
                 paths.put_up_signpost()
                 tasks.start_soon(_stay_until_replaced, endpoint, daemon)
@@ -157,7 +156,7 @@ async def serve(settings: Settings, claim: "system.instance.Claim") -> None:
     log.info("stopped")
 
 
-async def _stay_until_replaced(endpoint: Endpoint, daemon: Daemon) -> None:
+async def _stay_until_replaced(endpoint: "system.endpoint.Endpoint", daemon: Daemon) -> None:
     await endpoint.keep_open()
     log.warning("stopping, as another daemon has taken this one's place")
     await daemon.stop()

@@ -124,4 +124,4 @@ def _stamp() -> tuple[int, ...]:
         found = paths.config_file().stat()
     except OSError:
         return ()
-    return found.st_ino, found.st_ctime_ns, found.st_size
+    return found.st_ino, found.st_ctime_ns, found.st_mtime_ns, found.st_size

@@ -3,10 +3,10 @@
 import contextlib
 import logging
 from collections.abc import AsyncIterator
+from typing import TypeAlias
 
 import anyio
 import msgspec
-from anyio.abc import SocketAttribute, SocketStream
 
 from yazses import system, wire
 from yazses.faults import Fault, YazsesError, ungrouped
@@ -19,6 +19,7 @@ MAX_CLIENTS = 256
 MOST_LINGERING = 32
 LINGER_S = 5
 
+Stream: TypeAlias = "system.endpoint.Stream"
 
 _GONE = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
@@ -28,7 +29,7 @@ class Server:
         self._methods = {call.method: (call, handler) for call, handler in methods.items()}
         self._clients = 0
 
-    async def serve(self, stream: SocketStream) -> None:
+    async def serve(self, stream: Stream) -> None:
         self._clients += 1
         try:
             with contextlib.suppress(*_GONE):
@@ -37,8 +38,8 @@ class Server:
         finally:
             self._clients -= 1
 
-    async def _converse(self, stream: SocketStream) -> None:
-        if system.ipc.peer_uid(stream.extra(SocketAttribute.raw_socket)) != system.ipc.own_uid():
+    async def _converse(self, stream: Stream) -> None:
+        if not system.endpoint.is_from_owner(stream):
             log.warning("refused a connection from another user")
             return
         if self._clients > MAX_CLIENTS:
@@ -52,7 +53,7 @@ class Server:
             if reply := await self._answer(line, stream):
                 await _send(stream, reply)
 
-    async def _answer(self, line: bytes | None, stream: SocketStream) -> wire.Message | None:
+    async def _answer(self, line: bytes | None, stream: Stream) -> wire.Message | None:
         try:
             request = parse_request(line)
         except YazsesError as error:
@@ -66,7 +67,7 @@ class Server:
             log.info("%s was cancelled: its client hung up", request.method)
         return None if request.id is msgspec.UNSET else reply
 
-    async def _dispatch(self, request: wire.Request, stream: SocketStream) -> wire.Message:
+    async def _dispatch(self, request: wire.Request, stream: Stream) -> wire.Message:
         async def update(value: object) -> None:
             with contextlib.suppress(*_GONE):
                 await _send(stream, wire.Message(method="update", params=value))
@@ -113,7 +114,7 @@ def parse_call(request: wire.Request, kind: type[wire.Call]) -> wire.Call:
         raise YazsesError(Fault.INVALID_PARAMS) from error
 
 
-async def _lines(stream: SocketStream) -> AsyncIterator[bytes | None]:
+async def _lines(stream: Stream) -> AsyncIterator[bytes | None]:
     """Yield each line. For one that is too long, yield None at once and skip the rest of it."""
     line: bytearray | None = bytearray()
     async for data in stream:
@@ -131,14 +132,12 @@ async def _lines(stream: SocketStream) -> AsyncIterator[bytes | None]:
         yield bytes(line)
 
 
-async def _cancel_at_hang_up(stream: SocketStream, scope: anyio.CancelScope) -> None:
-    """A client that only stops writing, as `socat` does, still gets its reply."""
-    with system.ipc.watch_for_hang_up(stream.extra(SocketAttribute.raw_socket)) as watch:
-        await anyio.wait_readable(watch.fileno())
+async def _cancel_at_hang_up(stream: Stream, scope: anyio.CancelScope) -> None:
+    await system.endpoint.hang_up_of(stream)
     scope.cancel()
 
 
-async def _send(stream: SocketStream, message: wire.Message) -> None:
+async def _send(stream: Stream, message: wire.Message) -> None:
     await stream.send(msgspec.json.encode(message) + b"\n")
 
 

@@ -44,6 +44,10 @@ class Chords:
     def remembers(self, code: int) -> bool:
         return code in self.codes or code in self.modifiers
 
+    def holds(self, code: int) -> bool:
+        """Whether this key is part of a trigger that is down."""
+        return any(code in chord.codes for chord in self._held)
+
     def press(self, code: int) -> None:
         if code in self._down:  # The key is repeating.
             return

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from msgspec import Struct
 
+from yazses import system
 from yazses.actions import Stroke, Target, Window
 from yazses.config.schema import Hotkey
 from yazses.faults import YazsesError
-
-if TYPE_CHECKING:
-    from yazses.desktop.linux.tmux.server import Pane
 
 
 class Input(Enum):
@@ -75,7 +73,7 @@ class Keys(Protocol):
 
 
 class Keyboard(Keys, Protocol):
-    def behind(self, target: Target) -> "Window | Pane":
+    def behind(self, target: Target) -> "Window | system.foreground.Pane":
         """Return what leads from the focus to its program."""
 
     def can_paste(self) -> bool: ...

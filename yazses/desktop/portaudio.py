@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from yazses import system
 from yazses.desktop import sound
 from yazses.desktop.sound import PLAYBACK_BUFFER_S, PLAYBACK_RATE, Block, Sound, Source
 from yazses.faults import Fault, YazsesError
@@ -31,13 +32,10 @@ _streams: set[Any] = set()
 
 def sources() -> list[Source]:
     with _library() as sounddevice:
-        return [
-            Source(each["name"], each["name"], is_default=index == sounddevice.default.device[0])
-            for index, each in enumerate(sounddevice.query_devices())
-            if each["max_input_channels"]
-            and each["name"] not in SERVER_PLUGINS
-            and sounddevice.query_hostapis(each["hostapi"])["name"] != "PulseAudio"
-        ]
+        chosen = system.sound.DEFAULT_CARD
+        default = sounddevice.default.device[0] if chosen is None else chosen
+        cards = _cards(sounddevice).items()
+        return [Source(name, name, is_default=card["index"] == default) for name, card in cards]
 
 
 def name_of(number: int) -> str:
@@ -126,9 +124,21 @@ class OutputStream(Stream):
         self.write(np.zeros(round(PLAYBACK_RATE * buffered_s), np.float32))
 
 
+def _cards(sounddevice: ModuleType) -> dict[str, Any]:
+    """Return what can record, by name. PortAudio lists a card once for each way to reach it."""
+    return {
+        each["name"]: each
+        for each in sounddevice.query_devices()
+        if each["max_input_channels"]
+        and each["name"] not in SERVER_PLUGINS
+        and sounddevice.query_hostapis(each["hostapi"])["name"] not in system.sound.UNUSED_HOST_APIS
+    }
+
+
 def _recording_shape(sounddevice: ModuleType, source: Source) -> dict[str, Any]:
     """Use our sample rate if the card has it, or else the card's own, and all its channels."""
-    info = sounddevice.query_devices(source.id, "input")
+    if not (info := _cards(sounddevice).get(source.id)):
+        raise FileNotFoundError(f"{source.id!r} has gone")
     channels = info["max_input_channels"]
     shape = {
         "device": info["index"],

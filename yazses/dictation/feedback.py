@@ -70,6 +70,6 @@ class Feedback:
             log.info("no cue: %s", error)
 
     async def _show(self, title: str, body: str) -> None:
-        notify = system.bus.notify
+        notify = system.notifications.notify
         if not await to_thread.run_sync(notify, title, body, limiter=self._one_notification):
             log.debug("no notification server answered")

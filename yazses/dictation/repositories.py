@@ -5,7 +5,6 @@ Only a hold starts any work, and no hold waits for it. The names stay in memory,
 
 import contextlib
 import logging
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from subprocess import DEVNULL
@@ -90,9 +89,9 @@ class Repositories:
 
 async def read_names(root: Path) -> Names:
     """The child's errors are dropped, because a traceback could hold a name."""
-    command = [sys.executable, "-P", "-m", "yazses.config.indexer", str(root)]
-    async with await anyio.open_process(command, stdin=DEVNULL, stderr=DEVNULL) as child:
-        system.process.lower_priority(child.pid)  # Its priority for the disk follows from this.
+    command = "yazses.config.indexer", str(root)
+    async with await system.children.start(*command, stdin=DEVNULL, stderr=DEVNULL) as child:
+        system.children.lower_priority(child.pid)  # Its priority for the disk follows from this.
         assert child.stdout
         printed = b"".join([chunk async for chunk in child.stdout])
     return Names(msgspec.json.decode(printed, type=Index))

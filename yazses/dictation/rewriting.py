@@ -2,12 +2,12 @@
 
 import contextlib
 import os
-import shlex
 from collections.abc import Callable
 from subprocess import DEVNULL
 
 import anyio
 
+from yazses import system
 from yazses.config.schema import TextSettings
 from yazses.faults import Fault
 
@@ -30,7 +30,7 @@ async def rewrite(text: str, settings: TextSettings, tell: Callable[[Fault, str]
 
 async def _piped(text: str, command: str) -> str:
     """No shell runs it, and its errors are dropped, because they could quote the words."""
-    arguments = [*map(os.path.expanduser, shlex.split(command))]
+    arguments = [*map(os.path.expanduser, system.programs.split(command))]
     printed = b""
     async with await anyio.open_process(arguments or [""], stderr=DEVNULL) as child:
         assert child.stdin and child.stdout

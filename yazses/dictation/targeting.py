@@ -100,4 +100,4 @@ def _for_terminal(terminal: "system.foreground.Terminal", window_role: Role) -> 
         profile = Profile("keys", "paste")
     else:
         profile = Profile("keys" if role == "plain_shells" else "real_paste", "if_bracketed")
-    return profile if terminal.tty.is_raw() else replace(profile, newline="space")
+    return profile if terminal.takes_line_breaks() else replace(profile, newline="space")

@@ -2,15 +2,15 @@
 
 import json
 import os
-import shlex
 import sysconfig
 from collections.abc import Callable
 from importlib import resources
 from pathlib import Path
 
-import platformdirs
 from msgspec import Struct
+from platformdirs.unix import Unix
 
+from yazses import system
 from yazses.hosts.entries import JSON, TOML, Entry, Format
 from yazses.wire import HostName
 
@@ -46,7 +46,7 @@ class Own(Struct, frozen=True):
 
 def program(name: str) -> str:
     """A host may not have the user's `PATH`."""
-    return str(Path(sysconfig.get_path("scripts"), name))
+    return system.programs.script(sysconfig.get_path("scripts"), name)
 
 
 def codex_home() -> Path:
@@ -54,11 +54,9 @@ def codex_home() -> Path:
 
 
 def _hook(host: HostName, event: str, timeout: int, **options: object) -> Entry:
-    """If YazSes is deleted without being disconnected, the command does nothing."""
-    yazses = shlex.quote(program("yazses"))
-    command = f"[ ! -x {yazses} ] || exec {yazses} hook {host}"
+    command = system.programs.shell_line(program("yazses"), f"hook {host}")
     hook = {"type": "command", "command": command, "timeout": timeout, **options}
-    return Entry(("hooks", event), {"hooks": [hook]}, among=rf"yazses'? hook {host}$")
+    return Entry(("hooks", event), {"hooks": [hook]}, among=rf"yazses(\.exe)?'? hook {host}$")
 
 
 def _server(table: str, **values: object) -> list[Entry]:
@@ -117,7 +115,7 @@ def _gemini() -> list[Shared | Own]:
 
 
 def _opencode() -> list[Shared | Own]:
-    folder = platformdirs.user_config_path("opencode")
+    folder = Unix("opencode").user_config_path  # It keeps to XDG on every system.
     settings = [folder / "opencode.json", folder / "opencode.jsonc"]
     server = _server("mcp", type="local", command=[program("yazses-mcp")], timeout=CALL_S * 1000)
     plugin = resources.files("yazses.hosts").joinpath("opencode.js").read_text("utf-8")

@@ -20,7 +20,7 @@ EVENTS: dict[str, Literal["started", "finished", "permission"]] = {
     **dict.fromkeys(("Stop", "AfterAgent"), "finished"),
     **dict.fromkeys(("PermissionRequest", "Notification"), "permission"),
 }
-SHELL_TOOLS = ("bash", "exec")
+SHELL_TOOLS = ("bash", "exec", "powershell")
 SUBJECTS = ("file_path", "filePath", "filepath", "notebook_path", "path", "url", "pattern", "query")
 CHOICES = ("AskUserQuestion", "ExitPlanMode", "ask_user", "exit_plan_mode")
 """These prompts offer more than yes and no."""
@@ -75,7 +75,7 @@ def _request(event: Event) -> tuple[str, str]:
         return tool, " ".join(line[4:] for line in headings if ":" in line)
     named = next((given[key] for key in SUBJECTS if isinstance(given.get(key), str)), None)
     if named and not tool.startswith("mcp"):
-        return tool, named.removeprefix(f"{event.get('cwd')}/")
+        return tool, named.removeprefix(f"{event.get('cwd')}{os.sep}")
     return tool, " ".join(f"{key} {value}" for key, value in event.get("tool_input", {}).items())
 
 

@@ -84,7 +84,8 @@ def portable(path: Path) -> str:
 def restored(given: str) -> Path:
     if given.startswith("file:///"):
         given = os.fsdecode(unquote_to_bytes(given.removeprefix("file://")))
-    if not given.startswith("/") or "\0" in given:
+        given = given[1:] if Path(given[1:]).drive else given
+    if not Path(given).is_absolute() or "\0" in given:
         raise YazsesError(Fault.BAD_PATH)
     return Path(given)
 

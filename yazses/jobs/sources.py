@@ -45,7 +45,9 @@ def recordings_in(folder: Path, *, recursive: bool) -> Iterator[Path]:
         yield folder
         return
     for entry in entries:
-        if not entry.is_dir(follow_symlinks=False):
+        if (is_link := system.files.is_link(entry)) and system.files.links_to_a_share(Path(entry)):
+            continue
+        if is_link or not entry.is_dir():
             if is_media(Path(entry)):
                 yield Path(entry)
         elif recursive and not entry.name.startswith("."):

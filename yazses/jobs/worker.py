@@ -1,10 +1,5 @@
 """The one child process that all file work shares. It can be paused, and killed."""
 
-import contextlib
-import os
-import signal
-import sys
-
 import anyio
 import msgspec
 from anyio.abc import Process
@@ -36,7 +31,7 @@ class Worker:
     def pause(self, paused: bool) -> None:
         if paused != self._paused:
             self._paused = paused
-            self._signal(system.process.PAUSE if paused else system.process.RESUME)
+            self._follow_pause()
             self._changes.announce()
 
     async def ask(self, task: Task) -> Report:
@@ -82,21 +77,20 @@ class Worker:
 
     async def _start(self) -> None:
         await self._end()
-        command = [sys.executable, "-P", "-m", "yazses.jobs"]
-        self._process = await anyio.open_process(command, stderr=None)
+        self._process = await system.children.start("yazses.jobs", stderr=None)
         if self._gives_way:
-            system.process.lower_priority(self._process.pid)
+            system.children.lower_priority(self._process.pid)
         if self._paused:
-            self._signal(system.process.PAUSE)
+            self._follow_pause()
 
-    def _signal(self, number: signal.Signals) -> None:
+    def _follow_pause(self) -> None:
         if self._process and self._process.returncode is None:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(self._process.pid, number)
+            system.children.pause(self._process.pid, self._paused)
 
     async def _end(self) -> None:
-        self._signal(system.process.KILL)
         process, self._process = self._process, None
         if process:
+            if process.returncode is None:
+                system.stopping.kill(process.pid)
             with anyio.CancelScope(shield=True):
                 await process.aclose()

@@ -5,7 +5,6 @@ Each runs in a child process, as converting a model takes more memory than the d
 
 import logging
 import subprocess
-import sys
 
 import anyio
 from anyio.abc import TaskGroup
@@ -33,10 +32,10 @@ class Downloads:
         return name not in self.running
 
     async def _fetch(self, name: str) -> None:
-        command = [sys.executable, "-P", "-m", "yazses", "models", "download", name]
+        command = "yazses", "models", "download", name
         try:
-            async with await anyio.open_process(command, stdout=subprocess.DEVNULL) as child:
-                system.process.lower_priority(child.pid)
+            async with await system.children.start(*command, stdout=subprocess.DEVNULL) as child:
+                system.children.lower_priority(child.pid)
                 assert child.stderr
                 said = b"".join([chunk async for chunk in child.stderr])
                 if await child.wait():

@@ -140,7 +140,7 @@ def _seal(folder: Path) -> Path:
     digests = {file.name: _sha256(file) for file in sorted(folder.iterdir())}
     (folder / RECORD).write_bytes(msgspec.json.encode(digests))
     for path in folder.iterdir():  # Sync, or a power cut could leave empty files.
-        with path.open("rb") as file:
+        with path.open("ab") as file:  # Windows syncs only a file that is open for writing.
             os.fsync(file.fileno())
     return folder
 

@@ -26,6 +26,8 @@ async def send(socket: str, thread: str, text: str) -> bool:
     client = {"name": "yazses", "version": __version__}
     message = {"threadId": thread, "input": [{"type": "text", "text": text}]}
     is_sent = False
+    if not await anyio.Path(socket).is_socket():
+        return False
     try:
         with anyio.fail_after(TIMEOUT_S):
             async with unix_connect(socket, compression=None, logger=_QUIET) as server:

@@ -95,13 +95,17 @@ class Reports:
 
         A terminal may also tell its program that it has gained or lost the focus. So the first
         input after the focus has moved is taken for that, unless it comes late or follows a key.
+        Where terminals do not tell when they are read, any key or click counts.
         """
         focus, moved_at, seen = await self._delivery.focus(), -math.inf, _watched(terminal)
+        key_at = self._key_at
         while report.is_current:
             await anyio.sleep(LOOK_EVERY_S)
             if not terminal.is_alive():
                 report.end()
-            if (has_read := terminal.read_times() != seen) or report.is_asking:
+            has_read = terminal.read_times() != seen if seen else self._key_at != key_at
+            key_at = self._key_at
+            if has_read or report.is_asking:
                 before, focus = focus, await self._delivery.focus()
                 moved_at = moved_at if focus == before else anyio.current_time()
             if has_read and report.is_current:

@@ -1,7 +1,6 @@
 """Check the connection of each coding agent that is installed."""
 
-import shutil
-
+from yazses import system
 from yazses.cli.connect import HOSTS, TRUST
 from yazses.config.schema import Settings
 from yazses.desktop.finding import Finding
@@ -23,7 +22,7 @@ def _state(host: HostName) -> tuple[str, str] | None:
         lacking, present = connecting.to_connect(host), connecting.to_remove(host)
     except YazsesError as error:
         return "has settings that cannot be read or changed", str(error)
-    if lacking and not present and not shutil.which(host):
+    if lacking and not present and not system.programs.find(host):
         return None
     if lacking:
         state = (

@@ -1,9 +1,8 @@
-"""Try the daemon's socket, the systemd service and the MCP bridge."""
+"""Try the daemon's socket, the service and the MCP bridge."""
 
 import contextlib
 import json
 import subprocess
-import sys
 import threading
 
 from yazses import __version__, paths, system
@@ -31,7 +30,7 @@ def socket(settings: Settings) -> Finding:
         status = Client().status()
     except YazsesError as error:
         return Finding("fail", "No daemon answers.", error.fault.value)
-    if paths.runtime_dir().stat().st_mode & 0o077:
+    if not system.files.is_closed_to_others(paths.runtime_dir()):
         return Finding("fail", "Other users can reach it.", "`yazses restart` closes its folder.")
     if status.version != __version__:
         return Finding("warn", f"The daemon is version {status.version}.", "Run `yazses restart`.")
@@ -49,24 +48,13 @@ def program(settings: Settings) -> Finding:
 
 
 def service(settings: Settings) -> Finding:
-    if not system.unit.file().exists():
-        return Finding("warn", "YazSes does not start at login.", "Run `yazses service install`.")
-    by_hand = "Have your desktop run `yazses start` at login."
-    if not system.unit.in_charge():
-        return Finding("warn", "It is installed, but no running systemd knows it.", by_hand)
-    if (state := system.unit.show(system.unit.NAME, "ActiveState")) == "failed":
-        return Finding("fail", "It has failed.", "`journalctl --user -u yazses` says why.")
-    if state != "active":
-        return Finding("warn", f"It is {state}.", "Run `yazses restart`.")
-    if system.unit.show(system.unit.SESSION, "ActiveState") != "active":
-        return Finding("warn", f"This desktop does not start {system.unit.SESSION}.", by_hand)
-    return Finding("ok", "It is active, and starts with the graphical session.")
+    absent = Finding("warn", "YazSes does not start at login.", "Run `yazses service install`.")
+    return system.service.examine() or absent
 
 
 def bridge(settings: Settings) -> Finding:
-    command = [sys.executable, "-P", "-m", "yazses", "mcp-server"]
-    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, bufsize=0) as process:
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with system.children.start_blocking("yazses", "mcp-server", bufsize=0, **streams) as process:
         assert process.stdin and process.stdout
         (patience := threading.Timer(BRIDGE_PATIENCE_S, process.kill)).start()
         try:

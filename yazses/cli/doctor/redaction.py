@@ -13,7 +13,9 @@ _RECORD = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} ([A-Z]+) ")
 _FRAME = re.compile(r'[ |]+File ".*?([\w.]+)", (line \d+, in [\w<>]+)$')
 _EXCEPTION = re.compile(r"[ |]*([\w.]+(?:Error|Exception|Group))\b")
 _QUOTED = re.compile(r"""(?<![a-z]{2})['"].*['"]""")
-_PATH = re.compile(r"(?<![\w.])(?:~\w*|\.\.?)?/(?!dev/)\S.*?(?=[:,;)]\s|\.\s+[A-Z`]|\.?$)")
+_PATH = re.compile(
+    r"(?<![\w.])(?:(?:~\w*|\.\.?)?/(?!dev/)|[A-Za-z]:[\\/]|\\\\)\S.*?(?=[:,;)]\s|\.\s+[A-Z`]|\.?$)"
+)
 """A path is taken to run to the end of its clause, as a file's name may contain spaces."""
 
 
@@ -38,7 +40,7 @@ def anonymous(line: str) -> str:
 
 
 def _names() -> set[str]:
-    names = {Path.home().name, socket.gethostname(), *system.process.account_names()}
+    names = {Path.home().name, socket.gethostname(), *system.files.account_names()}
     with contextlib.suppress(KeyError, OSError):  # A container's user may have no entry.
         names.add(getpass.getuser())
     return {name for name in names if len(name) > 1}

@@ -29,7 +29,7 @@ def compose() -> str:
 
 def _system() -> Iterator[str]:
     yield f"YazSes {__version__}, Python {platform.python_version()}"
-    yield f"Linux {platform.release()}, {platform.machine()}, {os.cpu_count()} cores"
+    yield f"{platform.system()} {platform.release()}, {platform.machine()}, {os.cpu_count()} cores"
     with contextlib.suppress(OSError):
         yield platform.freedesktop_os_release()["PRETTY_NAME"]
     for name in ("XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE", "LANG"):
@@ -57,6 +57,6 @@ def _settings() -> Iterator[str]:
 
 def _log() -> list[str]:
     try:
-        return paths.log_file().read_text(errors="replace").split("\n")
+        return paths.log_file().read_text("utf-8", "replace").split("\n")
     except OSError:
         return []

@@ -17,10 +17,11 @@ from yazses.faults import Fault, YazsesError
 SAMPLE = Path(audio.__file__).with_name("sample.ogg")
 LISTEN_S = 1.0
 PATIENCE_S = 5.0
-UNMUTE = "Unmute it (`pactl set-source-mute @DEFAULT_SOURCE@ 0`), or set `audio.device`."
 
 
 def microphone(settings: Settings) -> Finding:
+    if refusal := system.diagnosis.microphone_refusal():
+        return refusal
     blocks: list[Block | None] = []
     device = Microphone(settings.audio.device)
     try:
@@ -28,7 +29,7 @@ def microphone(settings: Settings) -> Finding:
         device.open(blocks.append)
     except YazsesError as error:
         if error.fault is Fault.NO_PORTAUDIO:
-            return Finding("fail", "No sound server answers.", _without_a_server())
+            return system.diagnosis.without_sound()
         raise
     deadline = time.monotonic() + PATIENCE_S
     while not blocks and time.monotonic() < deadline:
@@ -39,16 +40,8 @@ def microphone(settings: Settings) -> Finding:
     if not peaks:
         return Finding("fail", f"{name!r} gives no sound.", Fault.NO_MICROPHONE.value)
     if not max(peaks):
-        return Finding("warn", f"{name!r} gives pure silence.", UNMUTE)
+        return Finding("warn", f"{name!r} gives pure silence.", system.diagnosis.UNMUTE)
     return Finding("ok", f"{name!r} peaked at {20 * math.log10(max(peaks)):.0f} dB.")
-
-
-def _without_a_server() -> str:
-    return (
-        "Start it: systemctl --user restart pipewire pipewire-pulse wireplumber\n"
-        f"If it runs, its library may be missing: {system.fixes.install('libpulse')}\n"
-        f"To record without one: {system.fixes.install('portaudio')}"
-    )
 
 
 def model(settings: Settings) -> Finding:

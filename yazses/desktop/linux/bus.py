@@ -1,10 +1,9 @@
-"""The session's D-Bus: where it is, showing a notification, and asking where the display is."""
+"""The session's D-Bus: where it is, and asking where the display is."""
 
-import html
 import os
 from typing import Any
 
-from jeepney import DBusAddress, DBusErrorResponse, Message, Properties, new_method_call
+from jeepney import DBusAddress, DBusErrorResponse, Message, Properties
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
@@ -14,11 +13,6 @@ TIMEOUT_S = 2
 FAILURES = (OSError, ValueError, RuntimeError, DBusErrorResponse)
 """jeepney raises these when there is no bus, or no answer."""
 
-NOTIFICATIONS = DBusAddress(
-    "/org/freedesktop/Notifications",
-    "org.freedesktop.Notifications",
-    "org.freedesktop.Notifications",
-)
 SYSTEMD = DBusAddress(
     "/org/freedesktop/systemd1", "org.freedesktop.systemd1", "org.freedesktop.systemd1.Manager"
 )
@@ -29,23 +23,15 @@ def address() -> str:
     return os.environ.get("DBUS_SESSION_BUS_ADDRESS", usual)
 
 
-def notify(title: str, body: str) -> bool:
-    """Return whether it was shown. Servers read markup in the body, so that is escaped."""
-    hints = {"transient": ("b", True)}
-    arguments = ("YazSes", 0, "audio-input-microphone", title, html.escape(body, quote=False))
-    call = new_method_call(NOTIFICATIONS, "Notify", "susssasa{sv}i", (*arguments, [], hints, -1))
-    return _ask(call) is not None
-
-
 def session_environment() -> dict[str, str]:
     """Return the variables that the desktop gave to the user's systemd, if one is running."""
-    if (reply := _ask(Properties(SYSTEMD).get("Environment"))) is None:
+    if (reply := ask(Properties(SYSTEMD).get("Environment"))) is None:
         return {}
     [(_signature, assignments)] = reply
     return dict(assignment.split("=", 1) for assignment in assignments)
 
 
-def _ask(call: Message) -> Any:
+def ask(call: Message) -> Any:
     try:
         with open_dbus_connection(address()) as bus:
             return unwrap_msg(bus.send_and_get_reply(call, timeout=TIMEOUT_S))

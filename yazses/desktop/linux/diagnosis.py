@@ -13,6 +13,7 @@ from yazses.desktop.linux.surroundings import Surroundings
 from yazses.desktop.watcher import UserKeys
 from yazses.faults import Fault, YazsesError
 
+UNMUTE = "Unmute it (`pactl set-source-mute @DEFAULT_SOURCE@ 0`), or set `audio.device`."
 NO_PERMISSION = "The portal has not given permission."
 BLIND_TO_FOCUS = "The desktop does not tell the focus: words go to whichever window has it."
 BLIND_TO_KEYS = "Other keys are not seen, so nothing is erased, and no held Ctrl is waited for."
@@ -46,6 +47,20 @@ def typing(settings: Settings, lacking: set[Fault]) -> Finding:
         return Finding("ok", f"{name} has a keyboard, and sees the focus.")
 
     return _first_working(backends.typing_backends(settings), attempt, fixes.for_typing)
+
+
+def without_sound() -> Finding:
+    fix = (
+        "Start it: systemctl --user restart pipewire pipewire-pulse wireplumber\n"
+        f"If it runs, its library may be missing: {fixes.install('libpulse')}\n"
+        f"To record without one: {fixes.install('portaudio')}"
+    )
+    return Finding("fail", "No sound server answers.", fix)
+
+
+def microphone_refusal() -> Finding | None:
+    """Linux asks for no permission to record."""
+    return None
 
 
 def _first_working(

@@ -5,7 +5,8 @@ import platform
 import sys
 from pathlib import Path
 
-from yazses.desktop.linux import current, programs
+from yazses.desktop.linux import current
+from yazses.desktop.posix import programs
 
 HOTKEY_RULE = 'SUBSYSTEM=="input", KERNEL=="event*", ENV{ID_INPUT}=="1", TAG+="uaccess"'
 UINPUT_RULE = 'SUBSYSTEM=="misc", KERNEL=="uinput", TAG+="uaccess", OPTIONS+="static_node=uinput"'

@@ -9,12 +9,18 @@ from jeepney.io.asyncio import DBusConnection, open_dbus_connection
 
 from yazses.desktop.linux import bus
 from yazses.desktop.linux.tray import Look, Tray
-from yazses.desktop.menu import Menu
+from yazses.desktop.menu import Menu, badge_of
 from yazses.wire import Status
 
 log = logging.getLogger(__name__)
 
 RETRY_S = 10
+ICONS = {
+    "open": "media-record",
+    "paused": "media-playback-pause",
+    "lacking": "dialog-warning",
+    "closed": "audio-input-microphone",
+}
 
 Changed = Callable[[], Awaitable[None]]
 
@@ -57,11 +63,5 @@ async def _serve(
 
 
 def _look(status: Status) -> Look:
-    if status.microphone_open:
-        until = " until you stop it" * (status.mode in ("toggle", "continuous"))
-        return Look("media-record", f"The microphone is open{until}", urgent=True)
-    if status.paused:
-        return Look("media-playback-pause", "Dictation is paused")
-    if status.missing:
-        return Look("dialog-warning", status.missing[0].message)
-    return Look("audio-input-microphone", "The microphone is closed")
+    badge, tip = badge_of(status)
+    return Look(ICONS[badge], tip, urgent=badge == "open")

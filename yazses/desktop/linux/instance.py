@@ -2,14 +2,11 @@
 
 import fcntl
 import os
-from pathlib import Path
 
 from yazses import paths
 from yazses.desktop.linux import lock
+from yazses.desktop.posix.files import is_at
 from yazses.faults import Fault, YazsesError
-
-REPAIR_EVERY_S = 1.0
-"""The daemon checks this often that its lock and its socket are still in their folder."""
 
 
 class Claim:
@@ -47,11 +44,3 @@ def running_pid() -> int | None:
 def running_pids() -> list[int]:
     """There can be several only if an older version lost its lock file and was started again."""
     return lock.holders(paths.runtime_dir())
-
-
-def is_at(path: Path, file: os.stat_result) -> bool:
-    """Whether `path` still leads to that file."""
-    try:
-        return os.path.samestat(path.stat(), file)
-    except OSError:
-        return False

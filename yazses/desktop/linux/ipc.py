@@ -7,10 +7,13 @@ import struct
 import time
 from pathlib import Path
 
-from yazses.desktop.linux import instance, lock
+from yazses.desktop.linux import lock
 
-REPAIR_PATIENCE_S = 5 * instance.REPAIR_EVERY_S
+REPAIR_PATIENCE_S = 5
 RETRY_S = 0.05
+
+Socket = socket.socket
+Uid = int
 
 
 def listen(path: Path, backlog: int) -> socket.socket:
@@ -49,7 +52,9 @@ def own_uid() -> int:
     return os.getuid()
 
 
-def watch_for_hang_up(connection: socket.socket) -> "select.epoll":
-    """The watch becomes readable when the peer is gone, but not when it only stops writing."""
-    (watch := select.epoll()).register(connection, select.EPOLLHUP)
-    return watch
+async def hang_up_of(connection: socket.socket) -> None:
+    import anyio  # Clients import this module too, and must start fast.
+
+    with select.epoll() as watch:
+        watch.register(connection, select.EPOLLHUP)
+        await anyio.wait_readable(watch.fileno())

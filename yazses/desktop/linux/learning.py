@@ -1,18 +1,16 @@
-"""Wait for the user to press a key, a button or a chord, and name it."""
+"""Watch every key and button for a while, through X11 or the input devices."""
 
 import contextlib
 import os
 import select
 import threading
 import time
-from collections.abc import Generator, Iterable
 
 from evdev import ecodes
 from Xlib import X, error
 from Xlib.display import Display
 
-from yazses.config import triggers
-from yazses.desktop.chords import Codes
+from yazses.desktop.learning import Moves, names_by_code
 from yazses.desktop.linux.kernel.devices import Devices
 from yazses.desktop.linux.kernel.keycodes import keycode
 from yazses.desktop.linux.x11 import keysyms
@@ -23,14 +21,6 @@ from yazses.desktop.linux.x11.triggers import finder
 from yazses.desktop.linux.x11.xkb import Xkb
 from yazses.faults import Fault, YazsesError
 
-Moves = Generator[tuple[str, bool], None, None]
-"""Each is a key's name, and whether it went down. The first has no name: it says "ready"."""
-
-NAMES = [
-    name
-    for name in (*triggers.MODIFIERS, *triggers.SPARE_KEYS, *triggers.TYPING_KEYS)
-    if name not in triggers.EITHER_SIDE
-]
 POINTING = (ecodes.BTN_LEFT, ecodes.BTN_RIGHT, *range(ecodes.BTN_DIGI, ecodes.BTN_WHEEL))
 """A click or a touch is never learnt, so the user can still bring a window to the front."""
 
@@ -42,28 +32,12 @@ def moves(backends: list[str], patience_s: float) -> Moves:
     return _through_evdev(patience_s)
 
 
-def first_trigger(seen: Iterable[tuple[str, bool]]) -> str:
-    """Return what was down when the first of those keys came up, with modifiers of either side."""
-    down: list[str] = []
-    for name, is_down in seen:
-        if is_down and name not in down:
-            down.append(name)
-        elif not is_down and name in down:
-            plain = [each.removeprefix("left_").removeprefix("right_") for each in down]
-            return "+".join(plain if len(set(plain)) == len(down) > 1 else down)
-    raise YazsesError(Fault.NOTHING_PRESSED)
-
-
-def _names(codes: Codes) -> dict[int, str]:
-    return {code: name for name in reversed(NAMES) for code in codes(name)}
-
-
 def _through_x11(patience_s: float) -> Moves:
     try:
         display, events = Display(), DeviceEvents()
     except (error.DisplayError, OSError) as cause:
         raise YazsesError(Fault.NO_DISPLAY, f"{cause}.") from cause
-    names = _names(finder(Keymap(display, Ledger(display)), xkb := Xkb(display)))
+    names = names_by_code(finder(Keymap(display, Ledger(display)), xkb := Xkb(display)))
     (timer := threading.Timer(patience_s, events.close)).start()
     try:
         yield "", False
@@ -87,7 +61,7 @@ def _through_x11(patience_s: float) -> Moves:
 def _through_evdev(patience_s: float) -> Moves:
     if not (devices := list(Devices(set(range(ecodes.KEY_MAX))).arrivals())):
         raise YazsesError(Fault.CANNOT_LEARN)
-    names, deadline = _names(lambda name: {keycode(name)}), time.monotonic() + patience_s
+    names, deadline = names_by_code(lambda name: {keycode(name)}), time.monotonic() + patience_s
     readers = [device.events for device in devices]
     try:
         yield "", False

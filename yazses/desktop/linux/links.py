@@ -4,7 +4,7 @@ import subprocess
 import threading
 from pathlib import Path
 
-from yazses.desktop.linux import programs
+from yazses.desktop.posix import programs
 from yazses.faults import Fault, YazsesError
 
 PATIENCE_S = 2

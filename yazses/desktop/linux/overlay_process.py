@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import anyio
 
@@ -14,8 +15,12 @@ import yazses
 from yazses import paths
 from yazses.config.schema import Settings
 from yazses.desktop.finding import Finding
-from yazses.desktop.linux import fixes, programs
+from yazses.desktop.linux import fixes
 from yazses.desktop.linux.overlay import NO_TOOLKIT, UNSUITABLE
+from yazses.desktop.posix import programs
+
+if TYPE_CHECKING:
+    import yazses.desktop.linux.overlay.main  # `START` runs it, and this has mypy check it.
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from yazses import paths
 from yazses.config.files import write_text
-from yazses.desktop.linux import programs
 from yazses.desktop.linux.portal import identity
+from yazses.desktop.posix import programs
 from yazses.faults import Fault, YazsesError
 
 NAME = "yazses.service"

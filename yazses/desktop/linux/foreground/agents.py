@@ -3,10 +3,10 @@
 import contextlib
 
 from yazses.desktop.linux.foreground import job
-from yazses.desktop.linux.foreground.job import RoleOf
 from yazses.desktop.linux.foreground.processes import Process, process, processes
 from yazses.desktop.linux.foreground.search import Terminal, terminal_of
 from yazses.desktop.linux.tmux.server import PANE, Pane, Server
+from yazses.desktop.readers import RoleOf
 from yazses.faults import YazsesError
 
 

@@ -1,39 +1,19 @@
-"""Among the processes of a terminal's foreground job, pick the one that the user is talking to."""
+"""The processes of a terminal's foreground job."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from yazses.actions import Role
-from yazses.desktop.linux.foreground.processes import Process, name_in, process
-
-RoleOf = Callable[[str], Role]
+from yazses.desktop import readers
+from yazses.desktop.linux.foreground.processes import Process, process
+from yazses.desktop.readers import Member, RoleOf
 
 MOST_MEMBERS = 32
-MULTIPLEXERS = ("tmux", "screen")
-WRAPPERS = ("launchers", "shells", "plain_shells", "password_prompts")
-"""One of these, such as `sudo`, `npx` or a shell script, leaves the keys to what it has started."""
 
 
-class Member(NamedTuple):
-    process: Process
-    name: str
-    role: Role
-
-
-def reader(member: Process, role_of: RoleOf) -> Member:
-    """`member` is any process of the terminal. An agent, an editor or a pager always wins.
-
-    A shell counts only if nothing but wrappers leads to it: an unknown agent has shells too.
-    """
-    first = last = None
-    for each in members(member):
-        last = named(each, role_of)
-        if last.role in ("agents", "editors", "pagers") or last.name in MULTIPLEXERS:
-            return last
-        if last.role not in WRAPPERS:
-            first = first or last
-    return first or last or Member(member, "", "")
+def reader(member: Process, role_of: RoleOf) -> Member[Process]:
+    """`member` is any process of the terminal."""
+    found = readers.reader_among(named(each, role_of) for each in members(member))
+    return found or Member(member, "", "")
 
 
 def members(member: Process) -> Iterator[Process]:
@@ -52,11 +32,5 @@ def members(member: Process) -> Iterator[Process]:
                 waiting.append(inner)
 
 
-def named(member: Process, role_of: RoleOf) -> Member:
-    """A script is named for itself, and not for the `node` or `python` that runs it."""
-    program, *arguments = member.arguments()
-    if (role := role_of(name := name_in(program))) == "launchers":
-        script = name_in(next((each for each in arguments if each[:1] != "-"), ""))
-        if script and (scripts_role := role_of(script)) != "launchers":
-            return Member(member, script, scripts_role)
-    return Member(member, name, role)
+def named(member: Process, role_of: RoleOf) -> Member[Process]:
+    return readers.named(member, member.arguments(), role_of)

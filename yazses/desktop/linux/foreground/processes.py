@@ -2,14 +2,11 @@
 
 import contextlib
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
-_NAME = re.compile(r"[-.]?([^\s.:]*)")
-"""This finds the name in `-bash`, `python3.12`, `gemini.js` and `tmux: client`."""
 PSEUDO_TERMINALS = 136
 
 
@@ -62,11 +59,6 @@ def process(pid: int) -> Process | None:
 def processes() -> Iterator[Process]:
     pids = (int(folder.name) for folder in Path("/proc").glob("[0-9]*"))
     return filter(None, map(process, pids))
-
-
-def name_in(argument: str) -> str:
-    found = _NAME.match(argument.split(" -")[0].rpartition("/")[2])
-    return found[1].lower() if found else ""
 
 
 def _read(pid: int, name: str) -> str:

@@ -5,8 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from yazses.desktop.linux import programs
 from yazses.desktop.linux.foreground.processes import Process, process
+from yazses.desktop.posix import programs
 
 TIMEOUT_S = 1
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from yazses.actions import KINDS, Program, Role, Window
 from yazses.desktop.linux.foreground import job, screen
-from yazses.desktop.linux.foreground.job import RoleOf
-from yazses.desktop.linux.foreground.processes import Process, name_in, process
+from yazses.desktop.linux.foreground.processes import Process, process
 from yazses.desktop.linux.foreground.tty import Tty
 from yazses.desktop.linux.tmux.server import Pane, Server
+from yazses.desktop.readers import RoleOf, name_in
 from yazses.faults import YazsesError
 
 MOST_TABS = 64
@@ -40,6 +40,9 @@ class Terminal(Struct, frozen=True):
     def is_running(self) -> bool:
         front = process(self.pid)
         return bool(front and any(each.is_running for each in job.members(front)))
+
+    def takes_line_breaks(self) -> bool:
+        return self.tty.is_raw()
 
     def watch_for_input(self) -> None:
         for tty in (self.tty, *self.rivals):

@@ -5,14 +5,11 @@ import re
 from collections import deque
 from typing import Any
 
-from yazses.desktop.linux.overlay.look import Look
 from yazses.desktop.linux.overlay.toolkit import Gtk, Pango, cairo
 from yazses.desktop.linux.overlay.window import set_class
+from yazses.desktop.overlay.look import BADGES, BARS, Look
 
-BADGES = {"question": "?", "held": "!", "note": "i", "fault": "!"}
 KINDS = ("words", "waiting", *BADGES)
-BARS = (0.45, 0.7, 0.9, 1.0, 0.9, 0.7, 0.45)
-"""Each bar's greatest height. The middle one shows the latest level, and the others follow it."""
 WIDEST_CHARACTERS = 56
 MOST_LINES = 12
 

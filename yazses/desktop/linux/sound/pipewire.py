@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from yazses.desktop import sound
-from yazses.desktop.linux import programs
+from yazses.desktop.posix import programs
 from yazses.desktop.sound import TIMEOUT_S, Block, Sound, Source
 
 SOURCE_CLASSES = ("Audio/Source", "Audio/Source/Virtual", "Audio/Duplex")

@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from yazses.actions import Stroke
-from yazses.desktop.linux import programs
 from yazses.desktop.linux.tmux import keys
+from yazses.desktop.posix import programs
 from yazses.faults import Fault, YazsesError
 
 TIMEOUT_S = 5

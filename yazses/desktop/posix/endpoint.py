@@ -1,20 +1,36 @@
 """Keep the daemon reachable: listen on its socket, and make that again if it is deleted."""
 
 import logging
+from collections.abc import Awaitable, Callable
 
 import anyio
-from anyio.abc import SocketListener, TaskGroup
+from anyio.abc import SocketAttribute, SocketListener, SocketStream, TaskGroup
 
 from yazses import system
-from yazses.daemon.server import MAX_CLIENTS, Server
+from yazses.desktop.posix.files import is_at
 from yazses.faults import Fault, YazsesError
 
 log = logging.getLogger(__name__)
 
+REPAIR_EVERY_S = 1.0
+BACKLOG = 256
+
+Stream = SocketStream
+Serve = Callable[[Stream], Awaitable[None]]
+
+
+def is_from_owner(stream: Stream) -> bool:
+    return system.ipc.peer_uid(stream.extra(SocketAttribute.raw_socket)) == system.ipc.own_uid()
+
+
+async def hang_up_of(stream: Stream) -> None:
+    """A client that only stops writing, as `socat` does, has not hung up."""
+    await system.ipc.hang_up_of(stream.extra(SocketAttribute.raw_socket))
+
 
 class Endpoint:
-    def __init__(self, claim: "system.instance.Claim", server: Server, tasks: TaskGroup) -> None:
-        self._claim, self._server, self._tasks = claim, server, tasks
+    def __init__(self, claim: "system.instance.Claim", serve: Serve, tasks: TaskGroup) -> None:
+        self._claim, self._serve, self._tasks = claim, serve, tasks
         self._path = claim.socket_file
         self._listen()
 
@@ -22,7 +38,7 @@ class Endpoint:
         """Return only if another daemon has taken our place, as it can once the folder is moved."""
         failing = False
         while True:
-            await anyio.sleep(system.instance.REPAIR_EVERY_S)
+            await anyio.sleep(REPAIR_EVERY_S)
             try:
                 self._repair()
                 failing = False
@@ -34,25 +50,25 @@ class Endpoint:
                 failing = True
 
     def close(self) -> None:
-        if system.instance.is_at(self._path, self._file):
+        if is_at(self._path, self._file):
             self._path.unlink(missing_ok=True)
 
     def _repair(self) -> None:
         self._claim.renew()
-        if not system.instance.is_at(self._path, self._file):
+        if not is_at(self._path, self._file):
             old = self._accepting
             self._listen()
             old.cancel()
             log.info("the socket was deleted, and is back")
 
     def _listen(self) -> None:
-        listening = system.ipc.listen(self._path, MAX_CLIENTS)
+        listening = system.ipc.listen(self._path, BACKLOG)
         self._file, self._accepting = self._path.stat(), anyio.CancelScope()
 
         async def accept(scope: anyio.CancelScope) -> None:
             with scope:
                 async with await SocketListener.from_socket(listening) as listener:
                     # Calls under way belong to the daemon's tasks, so they outlive this socket.
-                    await listener.serve(self._server.serve, self._tasks)
+                    await listener.serve(self._serve, self._tasks)
 
         self._tasks.start_soon(accept, self._accepting)

@@ -1,0 +1,1 @@
+"""What Linux and macOS do alike. Other code reaches it through `yazses.system`."""

@@ -1,0 +1,1 @@
+"""Everything that is particular to Windows. Other code reaches it through `yazses.system`."""
