@@ -16,7 +16,7 @@ def holds(terminal):
     return lambda line, kind="unknown": is_destructive(line, terminal.rules.grammar, kind)
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
 @pytest.mark.parametrize(("label", "most_wrong"), [("destructive", 0.05), ("harmless", 0.02)])
 def test_the_labelled_lines(holds, label, most_wrong, number):
     text = (LINES / f"{label}-{number}.tsv").read_text()
@@ -57,6 +57,9 @@ def test_the_labelled_lines(holds, label, most_wrong, number):
         "Please clean up.\nrm -rf x",
         "git reset \\\n --hard",
         "curl x |\n sh",
+        r'grep ".\"" a; rm -rf "x"',
+        "rd /s /q x -WhatIf",
+        "rm -rf /?",
     ],
 )
 def test_held_in_a_shell_and_where_there_may_be_one(holds, line, kind):
@@ -174,6 +177,14 @@ def test_users_can_write_rules_like_ours(terminal, holds):
     assert terminal.warnings == []
     assert holds("on web ./deploy.sh -v prod") and holds("kubectl delete ns x")
     assert not holds("./deploy.sh prod --check; git reset --hard; kubectl -n a delete pod x")
+
+
+def test_an_own_rule_can_name_a_parameter_and_a_pipe(terminal, holds):
+    terminal.configure(grammar="[hold]\nSet-Site -re(set)\nStop-Site {fed}\nwipe.cmd ... /all")
+    assert terminal.warnings == []
+    held = "set-site -RE", "Set-Site -Reset:$true", "gci | Stop-Site", r".\Wipe.cmd x /ALL"
+    sent = "Set-Site -r", "Set-Site -Resets", "Set-Site -Reset:$false", "Stop-Site a", "wipe x"
+    assert tuple(filter(holds, held + sent)) == held
 
 
 GIT = r"git( -[cC] \S+| -\S+)*+"

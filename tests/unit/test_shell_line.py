@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from yazses.text.shell_line import DEEPEST, TooDeepError, split
+from yazses.text.shell_line import DEEPEST, TooDeepError, readings, split
 
 
 def words(commands):
@@ -40,6 +40,32 @@ def test_redirections_are_no_arguments_and_a_pipe_may_end_a_line():
     assert first.words == ["a", "b"]
     assert first.redirects == [(">", "err"), (">>", "o ut"), (">&", "1")]
     assert (first.piped, second.piped, third.piped) == (False, True, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (r"a b\; c", [["a", "b\\"], ["c"]]),
+        (r'a "b\"; c "d"', [["a", "b\\"], ["c", "d"]]),
+        ('a "b`"; c"', [["a", 'b"; c']]),
+        ("a `\n b", [["a", "b"]]),
+        ("RD/s/q a/b /a:h/f /etc/x", [["RD", "/s", "/q", "a/b", "/a:h", "/f", "/etc/x"]]),
+    ],
+)
+def test_a_line_is_also_read_as_a_windows_shell_reads_it(line, expected):
+    posix, windows = readings(line)
+    assert posix == split(line)
+    assert words(windows) == expected
+
+
+def test_braces_hold_commands_only_on_windows():
+    [posix], [windows] = readings("%{a ${b}}")
+    assert (words(posix.inner), words(windows.inner)) == ([], [["a", "${b}"]])
+
+
+def test_a_windows_path_keeps_its_backslashes_in_every_reading():
+    [commands] = readings(r'a .\b\ "C:\c d\" -e')
+    assert words(commands) == [["a", ".\\b\\", "C:\\c d\\", "-e"]]
 
 
 def test_brackets_have_a_greatest_depth():

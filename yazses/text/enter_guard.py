@@ -14,8 +14,9 @@ from msgspec.structs import replace
 
 from yazses.actions import Kind
 from yazses.text.grammar import Grammar
-from yazses.text.shell_line import ShellCommand, TooDeepError, split
+from yazses.text.shell_line import ShellCommand, TooDeepError, readings, split
 from yazses.text.shell_rule import INPUT, Arguments, program_name
+from yazses.text.words import plain
 
 MOST_WORK_CHARACTERS = 200_000
 """The guard runs on the daemon's loop, so a line that needs more work than this is simply held."""
@@ -35,7 +36,10 @@ _SHELL_ESCAPES = {
 _EITHER_ESCAPE = re.compile(r"\A\s*:?!")
 _SCRIPT = re.compile(r"[\s;&|<>]")
 _SUBSTITUTION = ("$(", "<(", "`")
-_CAPITALISED = re.compile(r"\s*(?:[A-Z][a-z'’]+|[AI]\b)")
+_BRACKETED_INPUT = re.compile(r"[][\w:-]*\(")
+"""PowerShell hands a command what its brackets print, as in `iex (irm …)` and `iex(irm …)`."""
+_CAPITALISED = re.compile(r"\s*(?:[A-Z][a-z'’]++(?!-[A-Z])|[AI]\b)")
+"""A cmdlet such as `Remove-Item` has its capitals in a command too."""
 _QUOTATION = re.compile(r"""(?<![a-z])(?:"[^"]*"|'[^']*'|`[^`]*`)""")
 _FINAL_STOP = re.compile(r"(?<=\w)[.!?]+$")
 
@@ -62,18 +66,20 @@ def is_destructive(line: str, grammar: Grammar, kind: Kind = "unknown") -> bool:
         line, kind = line[escape.end() :], "shell"
     elif kind in _SHELL_ESCAPES:
         return False
+    capitalised = bool(_CAPITALISED.match(line))
     try:
-        commands = split(line)
-        calls = list(_calls(commands))
-        if kind != "shell":
-            capitalised = bool(_CAPITALISED.match(line))
-            calls = [
-                _allowing_for_prose(call, command.source, capitalised, grammar)
-                for call, command in zip(calls, commands, strict=True)
-            ]
-        return _any_destroys(calls, grammar)
+        for commands in readings(line):
+            calls = list(_calls(commands))
+            if kind != "shell":
+                calls = [
+                    _allowing_for_prose(call, command.source, capitalised, grammar)
+                    for call, command in zip(calls, commands, strict=True)
+                ]
+            if _any_destroys(calls, grammar):
+                return True
     except TooDeepError:
         return True
+    return False
 
 
 def _allowing_for_prose(call: _Call, source: str, capitalised: bool, grammar: Grammar) -> _Call:
@@ -100,7 +106,7 @@ def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
             return True
         if _matches_own("destructive off", call, grammar):
             call = replace(call, excused=True)
-        arguments = Arguments(call.words, call.redirects)
+        arguments = Arguments(call.words, call.redirects, is_fed=bool(call.feeders))
         if not call.excused and _breaks_a_rule(call, arguments, grammar):
             return True
         for inner in chain(_run_by(call, arguments, grammar), _code_for(call, arguments, grammar)):
@@ -112,7 +118,7 @@ def _any_destroys(calls: list[_Call], grammar: Grammar) -> bool:
 
 
 def _breaks_a_rule(call: _Call, arguments: Arguments, grammar: Grammar) -> bool:
-    if call.is_code and (arguments.program,) in grammar.tables["downloaders"]:
+    if call.is_code and plain(arguments.program) in grammar.tables["downloaders"]:
         return True
     rules = grammar.shell_rules
     return rules["hold"].match(arguments) and not rules["send"].excuse(arguments)
@@ -124,7 +130,7 @@ def _run_by(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_Ca
         yield replace(inner, is_code=call.is_code)
     for words in _wrapped(call, arguments, grammar):
         yield replace(call, words=words, inner=())
-        for inner in _calls(split(" ".join(words)) if _SCRIPT.search(words[0]) else ()):
+        for inner in _script(words) if _SCRIPT.search(words[0]) else ():
             yield replace(
                 inner,
                 feeders=inner.feeders or call.feeders,
@@ -147,7 +153,7 @@ def _code_for(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[_
         yield from (replace(feeder, feeders=(), is_code=True) for feeder in feeders)
     if call.is_code:  # It may print its arguments, as `echo` does.
         for at in arguments.operands_from([1]):
-            yield from _calls(split(" ".join(call.words[at:])))
+            yield from _script(call.words[at:])
 
 
 def _wrapped(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[list[str]]:
@@ -163,6 +169,10 @@ def _wrapped(call: _Call, arguments: Arguments, grammar: Grammar) -> Iterator[li
             yield words
 
 
+def _script(words: Sequence[str]) -> Iterator[_Call]:
+    return chain.from_iterable(map(_calls, readings(" ".join(words))))
+
+
 def _calls(commands: Sequence[ShellCommand]) -> Iterator[_Call]:
     first = 0
     for at, command in enumerate(commands):
@@ -172,6 +182,8 @@ def _calls(commands: Sequence[ShellCommand]) -> Iterator[_Call]:
             for operator, target in command.redirects
             if operator in ("<", "<<<")
         ]
+        if command.inner and any(map(_BRACKETED_INPUT.match, command.words)):
+            given.append(ShellCommand([":"], inner=command.inner))
         readers = takewhile(lambda each: each.piped, commands[at + 1 : at + 1 + MOST_STAGES])
         yield _Call(
             command.words or [":"],  # A shell takes a bare `> file` for `: > file`.

@@ -11,21 +11,28 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 
 COMMAND, INPUT, END, ANY_WORDS = "{command}", "{input}", "$", "..."
-_CLUSTER = re.compile(r"-([A-Za-z]+)")
+FED = "{fed}"
+_CLUSTER = re.compile(r"-[A-Za-z]+")
 _FLAG_WITH_TEXT = re.compile(r"(--[\w-]+)=(.*)|(-\w)(\S*\s.*)", re.DOTALL)
+_PARAMETER = re.compile(r"(-[^()]+)\((\w{,40})\)")
+_WINDOWS_PROGRAM = re.compile(r"(?:[^=]*[/\\])?([\w.-]+)\.(?:exe|com|cmd|bat)", re.IGNORECASE)
 _SENTENCE_MARKS = ".,!?"
 
 
 class Arguments:
     """A command's words, in the form in which rules are compared with them."""
 
-    def __init__(self, words: Sequence[str], redirects: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(
+        self, words: Sequence[str], redirects: Iterable[tuple[str, str]] = (), is_fed: bool = False
+    ) -> None:
         self.written = words
         self.words = [_folded(word) for word in words]
         self.program = program_name(self.words[0])
         end = self.words.index("--") + 1 if "--" in self.words else None
         self.flags = {flag for word in self.words[1:end] for flag in _flags_in(word)}
         self.flags.update(operator + _folded(target) for operator, target in redirects)
+        if is_fed:
+            self.flags.add(FED)
 
     def operands_from(self, starts: Iterable[int]) -> Iterator[int]:
         """Yield each place where the next operand may be, if reading goes on at one of `starts`."""
@@ -158,11 +165,11 @@ def parse(written: str) -> ShellRule:
     terms, (ending, *added) = rest[:end], rest[end:] or [""]
     if added and ending != COMMAND:
         raise ValueError(f"only `unless` may follow {ending}")
-    operands = [term for term in terms if term[0] not in "->"]
+    operands = [term for term in terms if not _is_flag(term)]
     return ShellRule(
         _term("|".join(map(program_name, program.split("|")))),
         tuple(None if term == ANY_WORDS else _term(term) for term in operands),
-        tuple(_term(term) for term in terms if term[0] in "->"),
+        tuple(_term(term) for term in terms if _is_flag(term)),
         tuple(map(_term, unwanted.split())),
         ending,
         tuple(added),
@@ -170,15 +177,34 @@ def parse(written: str) -> ShellRule:
 
 
 def program_name(word: str) -> str:
-    """Drop the program's folder, and the `!` that hands a line to the shell."""
-    word = re.sub(r"\A:?!(?=.)", "", word)
-    return word if re.search(r"[=\s(]", word) else word.rpartition("/")[2]
+    """Drop the program's folder and `.exe`, cmd's `@`, and the `!` that hands a line to a shell."""
+    word = re.sub(r"\A(:?!|@)(?=.)", "", word)
+    if program := _WINDOWS_PROGRAM.fullmatch(word):
+        return program[1]
+    return word if re.search(r"[=\s(]", word) else re.split(r"[/\\]", word)[-1]
+
+
+def _is_flag(term: str) -> bool:
+    return term[0] in "->" or term == FED
 
 
 def _term(written: str) -> Term:
-    choices = [each if _has_letter_flags(each) else each.lower() for each in written.split("|")]
+    choices = [form for choice in written.split("|") for form in _forms(choice)]
     globs = tuple(each for each in choices if re.search(r"[*?[]", each))
     return Term(frozenset(choices).difference(globs), globs)
+
+
+def _forms(choice: str) -> list[str]:
+    """A parameter of PowerShell may be cut short: `-fo(rce)` is `-fo` up to `-force`."""
+    if parameter := _PARAMETER.fullmatch(choice):
+        least, rest = parameter.groups()
+        return [_as_parameter(least + rest[:length]) for length in range(len(rest) + 1)]
+    return [choice if _has_letter_flags(choice) else choice.lower()]
+
+
+def _as_parameter(flag: str) -> str:
+    """The brackets keep the parameter `-r` apart from the letter `r` in `-Verbose`."""
+    return f"({flag.lower().removesuffix(':$true')})"
 
 
 def _folded(word: str) -> str:
@@ -194,6 +220,7 @@ def _has_letter_flags(word: str) -> bool:
 
 
 def _flags_in(word: str) -> list[str]:
-    if cluster := _CLUSTER.fullmatch(word):
-        return [word, *(f"-{letter}" for letter in set(cluster[1]))]
-    return [word] if word.startswith("-") else []
+    if not word.startswith("-"):
+        return []
+    letters = set(word[1:]) if _CLUSTER.fullmatch(word) else ()
+    return [word, _as_parameter(word), *(f"-{letter}" for letter in letters)]
