@@ -60,6 +60,8 @@ def test_the_labelled_lines(holds, label, most_wrong, number):
         r'grep ".\"" a; rm -rf "x"',
         "rd /s /q x -WhatIf",
         "rm -rf /?",
+        "del C:\\work\\",
+        "Format D:.",
     ],
 )
 def test_held_in_a_shell_and_where_there_may_be_one(holds, line, kind):
