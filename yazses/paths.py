@@ -1,4 +1,4 @@
-"""Where YazSes keeps things: in the folders that each system has for them."""
+"""Where YazSes keeps things: in each system's own folders, unless an XDG variable names another."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ def config_file() -> Path:
 
 
 def config_dir() -> Path:
-    return _folders().user_config_path
+    return _chosen("XDG_CONFIG_HOME") or _usual().user_config_path
 
 
 def vocabulary_file() -> Path:
@@ -29,7 +29,7 @@ def grammars_dir() -> Path:
 
 
 def state_dir() -> Path:
-    return _folders().user_state_path
+    return _chosen("XDG_STATE_HOME") or _usual().user_state_path
 
 
 def log_file() -> Path:
@@ -49,7 +49,7 @@ def history_file() -> Path:
 
 
 def models_dir() -> Path:
-    return _folders().user_data_path / "models"
+    return (_chosen("XDG_DATA_HOME") or _usual().user_data_path) / "models"
 
 
 def socket_file() -> Path:
@@ -58,7 +58,7 @@ def socket_file() -> Path:
 
 def find_socket() -> Path:
     """MCP hosts strip `XDG_RUNTIME_DIR`, so without it a client also follows the signpost."""
-    if _absolute("XDG_RUNTIME_DIR") or socket_file().exists() or not _signpost().is_symlink():
+    if _chosen("XDG_RUNTIME_DIR") or socket_file().exists() or not _signpost().is_symlink():
         return socket_file()
     return _signpost().resolve()
 
@@ -74,8 +74,7 @@ def put_up_signpost() -> None:
 
 def runtime_dir() -> Path:
     """This is not from platformdirs, whose fall-back is not where released clients look."""
-    named = _absolute("XDG_RUNTIME_DIR")
-    return named / "yazses" if named else system.places.usual_runtime_dir()
+    return _chosen("XDG_RUNTIME_DIR") or system.places.usual_runtime_dir()
 
 
 def make_private(folder: Path) -> Path:
@@ -87,7 +86,7 @@ def make_private(folder: Path) -> Path:
     return folder
 
 
-def _folders() -> "PlatformDirsABC":
+def _usual() -> "PlatformDirsABC":
     from platformdirs import PlatformDirs  # A hook needs only the socket, and must start fast.
 
     return PlatformDirs("yazses", appauthor=False)
@@ -97,6 +96,6 @@ def _signpost() -> Path:
     return Path.home() / ".local/state/yazses/daemon.sock"
 
 
-def _absolute(variable: str) -> Path | None:
+def _chosen(variable: str) -> Path | None:
     path = Path(os.environ.get(variable, ""))
-    return path if path.is_absolute() else None
+    return path / "yazses" if path.is_absolute() else None

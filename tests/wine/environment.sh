@@ -5,6 +5,8 @@ WINE_HOME=${XDG_CACHE_HOME:-$HOME/.cache}/yazses-tests/wine
 WINE_SCRIPTS=$WINE_HOME/venv/Scripts
 # Nothing offers to install .NET or a browser, and Microsoft's C library is used as on Windows.
 export WINEPREFIX=$WINE_HOME/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
+# micromamba gave Tcl a path with no drive.
+export TCL_LIBRARY=Z:$WINE_HOME/python/Library/lib/tcl8.6
 
 # tokenizers wants one function from a library that Wine 8 lacks. Wine has it under another name.
 forward_process_prng() (

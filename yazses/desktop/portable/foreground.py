@@ -79,7 +79,11 @@ class Terminal(Struct, frozen=True):
 
 def name_of(pid: int) -> str:
     with contextlib.suppress(psutil.Error):
-        return name_in(psutil.Process(pid).name())
+        process = psutil.Process(pid)
+        try:
+            return name_in(process.name())
+        except OSError:  # Wine does not tell it.
+            return name_in("".join(process.cmdline()[:1]))
     return ""
 
 

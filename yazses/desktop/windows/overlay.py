@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import tkinter
+import traceback
 import winreg
 from collections.abc import Callable
 
@@ -86,14 +87,15 @@ def main() -> None:
 
     def follow() -> None:
         """Tk carries each call over to its own thread, so nothing has to poll."""
-        try:
-            for status in Client().follow(live=True):
-                root.after(0, overlay.hear, msgspec.to_builtins(status))
-        finally:
-            os._exit(1)
+        for status in Client().follow(live=True):
+            root.after(0, overlay.hear, msgspec.to_builtins(status))
 
     # Tk would only print an error and go on, with a stale window. The daemon starts a new process.
-    root.report_callback_exception = lambda *_: os._exit(1)
+    def fail(*_: object) -> None:
+        traceback.print_exc()
+        os._exit(1)
+
+    root.report_callback_exception = threading.excepthook = fail
     root.after(0, threading.Thread(target=follow, daemon=True).start)
     root.mainloop()
 

@@ -26,10 +26,11 @@ async def keep_running(*, show_words: bool) -> None:
     pause_s, task = 1, "words" if show_words else "no-words"
     while True:
         since = anyio.current_time()
-        # Its errors are dropped, as they may quote the words.
-        streams = {"stdin": DEVNULL, "stdout": DEVNULL, "stderr": DEVNULL}
-        async with await children.start(MODULE, task, **streams) as process:
+        async with await children.start(MODULE, task, stdin=DEVNULL, stdout=DEVNULL) as process:
             try:
+                assert process.stderr
+                async for said in process.stderr:  # A traceback may quote the words.
+                    log.debug("the overlay says %r", said)
                 status = await process.wait()
             finally:
                 with contextlib.suppress(ProcessLookupError):
