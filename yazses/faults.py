@@ -34,6 +34,7 @@ class Fault(Enum):
     UNSAFE_FOLDER = "Remove that folder, or point the XDG variable at one of your own."
     BAD_SETTINGS = "Correct it there, or with `yazses config set`."
     SETTINGS_KEPT = "The last good settings stay in force. `yazses config show` says what is wrong."
+    SETTING_IGNORED = "A setting has no effect. `yazses config show` says which, and why."
     MODEL_KEPT = "The new model did not load, so the old one stays. `yazses logs` has the cause."
     NOT_SAVED = "The settings file could not be changed. `yazses logs` has the cause."
     NO_SUCH_SETTING = "`yazses config show` lists them all."
@@ -150,8 +151,8 @@ class Fault(Enum):
     NO_HOTKEY = "The hotkey is not on this keyboard. Pick another: `yazses config hotkey`."
     NOTHING_PRESSED = "No key was seen. Try again; if a pedal is never seen, have it send F13."
     NEEDED_FOR_TYPING = (
-        "That cannot be the hotkey, as it is needed for typing. Add Ctrl, Alt or Super to one key, "
-        "or have your pedal send F13."
+        "That cannot be the hotkey, as it is needed for typing. Hold Ctrl, Alt or Super with the "
+        "key, or have your pedal send F13."
     )
     CANNOT_LEARN = (
         "This desktop shows YazSes no keys. Choose the shortcut in the desktop's settings, or "

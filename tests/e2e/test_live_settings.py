@@ -29,6 +29,7 @@ def test_a_hold_ends_with_its_own_key_and_then_the_new_one_works(desk):
     desk.press()
     told = change(desk, "hotkey.key", "f9")
     assert 'hotkey.key is now "f9", and was "right_ctrl"' in told and "next dictation" in told
+    assert desk.client.status().hotkey == "right_ctrl"
     desk.sound.say(recording)
     desk.release()
     assert words(desk.typed()) == words(SAID)
@@ -52,6 +53,15 @@ def test_a_bad_edit_names_its_line_and_keeps_the_last_good_settings(desk):
     wait_until(desk.sound.microphone_is_open, "the pre-roll to open the microphone")
     file.write_text(good)
     wait_until(lambda: not desk.sound.microphone_is_open(), "the microphone to close")
+
+
+def test_a_setting_with_no_effect_is_pointed_out(desk):
+    good = (file := desk.config_dir / "config.toml").read_text()
+    file.write_text(f"{good}\n[audio]\nprerol_ms = 500\n")
+    desk.notifications.wait_for("A setting has no effect")
+    file.write_text(good)
+    assert "no command works" in change(desk, "hotkey.command_key", "right_ctrl")
+    file.write_text(good)
 
 
 def test_a_variable_that_overrides_the_setting_is_named(desk):

@@ -58,6 +58,15 @@ def test_a_shortcut_leaves_no_microphone_open_and_a_long_hold_is_a_hold(start, m
     assert (room.is_listening, room.devices.typed) == (False, "w7")
 
 
+@pytest.mark.parametrize("mode", ["toggle", "continuous"])
+def test_a_shortcut_does_not_end_it(start, mode):
+    (room := start(mode=mode).tap()).key(Input.HOTKEY_DOWN, 0.1)
+    room.key(Input.OTHER, 0.1)
+    room.key(Input.HOTKEY_UP, 1)
+    assert room.is_listening
+    assert not room.tap().is_listening
+
+
 @settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(pauses=st.lists(st.floats(0.6, 1.2), min_size=1, max_size=8))
 def test_no_word_is_lost_or_doubled_however_near_the_cut_it_starts(home, pauses):

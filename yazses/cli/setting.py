@@ -17,7 +17,7 @@ def change(written_name: str, written_value: str) -> None:
     was = "as it was" if old == new else f"and was {_shown(old)}"
     say(f"{name} is now {_shown(new)}, {was}.")
     try:
-        reader.load_settings(lambda _warning: None)
+        reader.load_settings(warn)
     except YazsesError as error:
         warn(f"another mistake keeps it from taking effect. {error}")
         return

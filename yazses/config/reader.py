@@ -57,7 +57,10 @@ def load_settings(warn: Warn) -> Settings:
             take(VARIABLES[variable], value, variable)
         elif variable.startswith("YAZSES_") and _nearest(variable, VARIABLES, cutoff=0.8):
             warn(unknown_setting(variable, VARIABLES))
-    return msgspec.convert(sections, Settings)
+    settings = msgspec.convert(sections, Settings)
+    if settings.hotkey.command_key == settings.hotkey.key:
+        warn("hotkey.command_key is the same as hotkey.key, so no command works. Change one.")
+    return settings
 
 
 def parse_value(name: str, value: object, source: str, line: Callable[[], int] = int) -> Any:

@@ -31,6 +31,7 @@ class Reloader:
         self._parts, self._changes = parts, Changes()
         self._one_at_a_time = anyio.Lock()
         self._stamp: object = None
+        self._warnings: list[str] = []
         self._of_devices = parts.config.settings
         """The settings with which the hotkey and the keyboard were opened."""
         self._of_model = parts.config.settings.stt
@@ -74,6 +75,11 @@ class Reloader:
             for warning in [] if is_first else warnings:  # The start has logged them already.
                 log.warning("%s", warning)
             parts.feedback.withdraw(Fault.SETTINGS_KEPT)
+            if not warnings:
+                parts.feedback.withdraw(Fault.SETTING_IGNORED)
+            elif not is_first and warnings != self._warnings:
+                parts.feedback.tell(Fault.SETTING_IGNORED)
+            self._warnings = warnings
             if new != (old := parts.config.settings):
                 self._apply(old, new)
 

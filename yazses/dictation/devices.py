@@ -36,6 +36,7 @@ class Devices:
             feedback,
             after_look=self._report_shortcut,
         )
+        self._in_force = config.settings.hotkey
         self._follows_systemd = not system.backends.has_display()
         self.has_words: Callable[[], bool] = lambda: True
         """Whether a dictation is under way. Only a dictation may ask for a paused keyboard back."""
@@ -43,11 +44,11 @@ class Devices:
     @property
     def hotkey(self) -> str:
         """The key to hold, which the portal may have let the user choose."""
-        if self._config.settings.hotkey.backend == "none":
+        if self._in_force.backend == "none":
             return "none"
         if watcher := self._user.watcher:
             return watcher.hotkey or "none"
-        return self._config.settings.hotkey.key
+        return self._in_force.key
 
     async def call(self, action: Callable[[Keyboard], T]) -> T:
         return await self._keyboard.call(action)
@@ -79,6 +80,7 @@ class Devices:
             await self._keyboard.reopen()
         if backends.watcher_depends_on(old) != backends.watcher_depends_on(new):
             await self._watcher.reopen()
+        self._in_force = new.hotkey
 
     async def run(self) -> None:
         async with anyio.create_task_group() as tasks:

@@ -102,7 +102,12 @@ def _from_continuous(state: t.Holding, event: t.Event) -> t.Step:
 
 def _from_holding(state: t.Holding, event: t.Event) -> t.Step:
     by_key, answering = state.trigger is Trigger.KEY, state.purpose is Purpose.ANSWER
+    is_continuous = state.trigger is Trigger.CONTINUOUS
+    if state.ends_at_release and isinstance(event, t.OtherInput):
+        return replace(state, ends_at_release=False), []
     match event:
+        case t.Pressed() if not by_key and (state.tap_may_be_slow or is_continuous):
+            return replace(state, ends_at_release=True), []
         case t.Live():
             return _cue_once(state, replace(state, live=True))
         case t.NoShortcut():
@@ -127,6 +132,7 @@ def _from_holding(state: t.Holding, event: t.Event) -> t.Step:
     finished = (
         isinstance(event, t.Stop)
         or (isinstance(event, t.Pressed) and not by_key)
+        or (isinstance(event, t.Released) and state.ends_at_release)
         or (event == t.WaitedEnough(even_if_held=True) and answering)
     )
     return _end(state, Disposition.DELIVER) if finished else (state, [])

@@ -78,6 +78,8 @@ class Holding(Struct, frozen=True):
     if_tapped: Trigger | None = None
     """What keeps the hold going if the key comes up soon."""
     tap_may_be_slow: bool = False
+    ends_at_release: bool = False
+    """The key is down again in a hands-free hold, and no other key has made a shortcut of it."""
 
     @property
     def cued(self) -> bool:

@@ -41,14 +41,15 @@ class Graph:
         return bytes(self._model.SerializeToString())
 
     def op(self, kind: str, *inputs: str | Tensor, **attributes: Any) -> str:
+        """A node is named for its result, as older runtimes fuse nameless nodes into twins."""
         result = next(self._names)
         names = [self._constant(x) if isinstance(x, np.ndarray) else x for x in inputs]
-        self._graph.node.append(helper.make_node(kind, names, [result], **attributes))
+        self._graph.node.append(helper.make_node(kind, names, [result], result, **attributes))
         return result
 
     def split(self, x: str, parts: int, axis: int = 1) -> list[str]:
         results = [next(self._names) for _ in range(parts)]
-        node = helper.make_node("Split", [x], results, axis=axis, num_outputs=parts)
+        node = helper.make_node("Split", [x], results, results[0], axis=axis, num_outputs=parts)
         self._graph.node.append(node)
         return results
 
