@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import Phase, settings
@@ -11,6 +12,13 @@ settings.load_profile("quick")
 settings.register_profile(
     "unshrunk", settings.get_profile("quick"), phases=[Phase.explicit, Phase.generate]
 )
+
+OF_OTHER_SYSTEMS = {
+    "linux": ["systems", "unit/windows"],
+    "darwin": ["e2e", "unit/linux", "unit/windows", "systems/test_windows.py"],
+    "win32": ["e2e", "unit/linux", "unit/posix"],
+}
+collect_ignore = OF_OTHER_SYSTEMS[sys.platform]
 
 
 def pytest_addoption(parser):

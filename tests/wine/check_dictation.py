@@ -6,7 +6,7 @@ import pytest
 
 from tests.rig import overlay
 from tests.rig.processes import wait_until
-from tests.rig.speech import words
+from tests.rig.speech import spoken, words
 from tests.wine.rig import WineDesktop
 
 SENTENCE = "The garden needs water before the weekend."
@@ -41,7 +41,7 @@ def test_the_overlay_shows_and_leaves_the_focus_alone(desk):
     wait_until(lambda: not width(), "no overlay")
     desk.press()
     narrow = wait_until(width, desk.daemon_output)
-    desk.say(SENTENCE)
+    desk.sound.say(spoken(SENTENCE))
     wait_until(lambda: width() > narrow + 50, "the words in the overlay")
     assert desk.ask("front()") == desk.notepad
     desk.release()
@@ -114,7 +114,7 @@ def test_an_administrators_window_gets_nothing_and_the_words_are_kept(desk):
     assert desk.ask(f"run_unelevated('Z:{desk.scripts}/yazses.exe start')") == 0
     desk.ask("Client().record('start')")
     desk.wait_for_the_microphone()
-    desk.say(SENTENCE)
+    desk.sound.say(spoken(SENTENCE))
     desk.ask("Client().record('stop')")
     assert desk.typed() == ""
     assert "runs as administrator" in desk.ask("status('notice').message"), desk.daemon_output()

@@ -39,7 +39,10 @@ def front():
 
 
 def notepad_text(clear=False):
-    edit, text = win32gui.FindWindowEx(window("Notepad"), 0, "Edit", None), ctypes.create_unicode_buffer(9999)
+    edit, text = (
+        win32gui.FindWindowEx(window("Notepad"), 0, "Edit", None),
+        ctypes.create_unicode_buffer(9999),
+    )
     ctypes.windll.user32.SendMessageW(edit, win32con.WM_GETTEXT, len(text), text)
     if clear:
         win32gui.SendMessage(edit, win32con.WM_SETTEXT, 0, "")
@@ -53,7 +56,9 @@ def clipboard(text=None):
             board.EmptyClipboard()
             board.SetClipboardData(win32con.CF_UNICODETEXT, text)
             board.SetClipboardData(PRIVATE, b"\1\2\3")
-        return board.GetClipboardData(win32con.CF_UNICODETEXT), list(board.GetClipboardData(PRIVATE)[:3])
+        return board.GetClipboardData(win32con.CF_UNICODETEXT), list(
+            board.GetClipboardData(PRIVATE)[:3]
+        )
     finally:
         board.CloseClipboard()
 

@@ -6,7 +6,6 @@ import subprocess
 import time
 from pathlib import Path
 
-from tests.rig import speech
 from tests.rig.desktop import HOTKEY, Desktop
 from tests.rig.processes import wait_until
 
@@ -48,9 +47,13 @@ class WineDesktop(Desktop):
     def bring_up(self, kind):
         """There is no window manager, so this gives it the focus as one would."""
         window = wait_until(lambda: self.ask(f"window({kind!r})"), kind)
-        title = self.ask(f"win32gui.GetWindowText({window})").rpartition("\\")[2]
-        self.screen.run("xdotool", "search", "--sync", "--onlyvisible", "--name", title, "windowfocus")
-        wait_until(lambda: self.ask("front()") == window, f"the focus in {kind}")
+
+        def has_the_focus():
+            self.ask(f"ctypes.windll.user32.SetForegroundWindow({window})")
+            time.sleep(0.3)
+            return self.ask("front()") == window
+
+        wait_until(has_the_focus, f"the focus in {kind}")
         return window
 
     def wait_for_state(self, state):
@@ -63,9 +66,6 @@ class WineDesktop(Desktop):
     def wait_for_the_microphone(self):
         wait_until(lambda: self.ask("status('microphone_open')"), self.daemon_output)
         time.sleep(0.5)
-
-    def say(self, text):
-        self.sound.say(speech.spoken(text))
 
     def typed(self):
         self.wait_for_state("idle")

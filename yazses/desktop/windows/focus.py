@@ -2,6 +2,7 @@
 
 import contextlib
 
+import psutil
 import pywintypes
 import win32gui
 import win32process
@@ -30,10 +31,12 @@ def focus() -> Target:
 
 
 def behind(window: int) -> Window:
-    with contextlib.suppress(pywintypes.error):
+    with contextlib.suppress(pywintypes.error, psutil.Error):
+        pid, title = pid_of(window), win32gui.GetWindowText(window)
+        if name_of(pid) == "conhost":  # It is the child of the program that it was started for.
+            return Window(pid, title, window, (psutil.Process(pid).ppid(),))
         consoles = [window] if win32gui.GetClassName(window) == CONSOLE else _tabs(window)
-        title = win32gui.GetWindowText(window)
-        return Window(pid_of(window), title, window, tuple(map(pid_of, consoles)))
+        return Window(pid, title, window, tuple(map(pid_of, consoles)))
     return Window()
 
 

@@ -7,7 +7,7 @@ from yazses.config.schema import Injection, Settings
 from yazses.desktop.linux import backends, current, fixes
 from yazses.desktop.posix import programs
 
-PACKAGING = Path(__file__).parents[2] / "packaging"
+PACKAGING = Path(__file__).parents[3] / "packaging"
 
 
 @pytest.mark.parametrize(
