@@ -11,6 +11,7 @@ from yazses.desktop.portable import backends
 from yazses.desktop.portable.foreground import name_of
 from yazses.faults import Fault
 
+TERMINAL = "your terminal application"
 UNMUTE = "Raise its input volume in System Settings, under Sound, or set `audio.device`."
 END_SECURE_INPUT = (
     "Leave its password field, or turn off Secure Keyboard Entry in the terminal's menu. "
@@ -48,8 +49,8 @@ def without_sound() -> Finding:
 
 
 def microphone_refusal() -> Finding | None:
-    """Without the permission, macOS gives silence and no error."""
-    return None if permissions.may_record() else _refusal("record", "Microphone")
+    """Without the permission, macOS gives silence and no error. This process does the test."""
+    return None if permissions.may_record() else _refusal("record", "Microphone", TERMINAL)
 
 
 def _accessibility_refusal(lacking: set[Fault]) -> Finding | None:
@@ -59,8 +60,8 @@ def _accessibility_refusal(lacking: set[Fault]) -> Finding | None:
     return None
 
 
-def _refusal(act: str, permission: str) -> Finding:
-    whom = os.path.realpath(sys.executable) if service.in_charge() else "your terminal application"
+def _refusal(act: str, permission: str, whom: str = "") -> Finding:
+    whom = whom or (os.path.realpath(sys.executable) if service.in_charge() else TERMINAL)
     fix = (
         f"Open System Settings, Privacy & Security, {permission}. Turn on {whom}, "
         "and run `yazses restart`."

@@ -1,53 +1,76 @@
-"""See every key and button through pynput's event taps."""
+"""See every key and button through a Quartz event tap."""
 
-import os
-import threading
 from typing import Any
 
+import objc
 import Quartz
-from pynput import keyboard, mouse
 
 from yazses.desktop.macos import permissions
-from yazses.desktop.macos.keys import BUTTON, DOWN_FLAGS, codes
+from yazses.desktop.macos.keys import BUTTON, DOWN_FLAGS, OURS, codes
 from yazses.desktop.portable.hooking import CLICK, Listener
 from yazses.faults import Fault, YazsesError
 
 __all__ = ["codes", "run"]
 
 LOOK_EVERY_S = 0.5
-TURNED_OFF = (Quartz.kCGEventTapDisabledByTimeout, Quartz.kCGEventTapDisabledByUserInput)
+WATCHED = (
+    Quartz.kCGEventKeyDown,
+    Quartz.kCGEventKeyUp,
+    Quartz.kCGEventFlagsChanged,
+    Quartz.kCGEventLeftMouseDown,
+    Quartz.kCGEventRightMouseDown,
+    Quartz.kCGEventOtherMouseDown,
+    Quartz.kCGEventOtherMouseUp,
+)
+"""Each of these waits for Python, so the pointer's moves are not among them."""
 
 
 def run(listener: Listener) -> None:
-    """Return if macOS turns a tap off. The daemon then starts this process again."""
+    """Return if macOS turns the tap off. The daemon then starts this process again."""
     if not permissions.may_control():
         raise YazsesError(Fault.NO_ACCESSIBILITY)
-    one_at_a_time, has_ended = threading.Lock(), threading.Event()
 
-    def intercept(kind: int, event: Any) -> Any:
-        if kind in TURNED_OFF:
-            has_ended.set()
-        elif move := _move_in(kind, event):
-            with one_at_a_time:
-                return None if listener.move(*move) else event
-        return event
+    def intercept(_proxy: Any, kind: int, event: Any, _context: None) -> Any:
+        move = kind in WATCHED and _move_in(kind, event)
+        return None if move and listener.move(*move) else event
 
-    taps = [each.Listener(darwin_intercept=intercept) for each in (keyboard, mouse)]
-    for tap in taps:
-        tap.start()
-        tap.wait()
+    tap = Quartz.CGEventTapCreate(
+        Quartz.kCGSessionEventTap,
+        Quartz.kCGHeadInsertEventTap,
+        Quartz.kCGEventTapOptionDefault,
+        sum(1 << kind for kind in WATCHED),
+        intercept,
+        None,
+    )
+    if tap is None:
+        raise YazsesError(Fault.NO_HOTKEY_BACKEND, "macOS refused an event tap.")
+    try:
+        _serve(tap, listener)
+    finally:
+        Quartz.CFMachPortInvalidate(tap)  # A tap that nobody serves holds up every key.
+
+
+def _serve(tap: Any, listener: Listener) -> None:
+    source = Quartz.CFMachPortCreateRunLoopSource(None, tap, 0)
+    Quartz.CFRunLoopAddSource(Quartz.CFRunLoopGetCurrent(), source, Quartz.kCFRunLoopDefaultMode)
     listener.ready()
-    while not has_ended.wait(LOOK_EVERY_S) and all(tap.is_alive() for tap in taps):
-        if permissions.is_input_secured():
-            with one_at_a_time:
+    was_secured = False
+    while Quartz.CGEventTapIsEnabled(tap):
+        with objc.autorelease_pool():
+            Quartz.CFRunLoopRunInMode(Quartz.kCFRunLoopDefaultMode, LOOK_EVERY_S, False)
+            if not permissions.may_control():
+                return
+            if (is_secured := permissions.is_input_secured()) and not was_secured:
                 listener.lose_sight()
+                listener.move(CLICK, True)  # The user may now type unseen.
+            was_secured = is_secured
 
 
 def _move_in(kind: int, event: Any) -> tuple[int, bool] | None:
     def field(name: int) -> int:
         return int(Quartz.CGEventGetIntegerValueField(event, name))
 
-    if field(Quartz.kCGEventSourceUnixProcessID) == os.getppid():  # The daemon is typing.
+    if field(Quartz.kCGEventSourceUserData) == OURS:
         return None
     match kind:
         case Quartz.kCGEventKeyDown | Quartz.kCGEventKeyUp:
@@ -56,9 +79,7 @@ def _move_in(kind: int, event: Any) -> tuple[int, bool] | None:
             code = field(Quartz.kCGKeyboardEventKeycode)
             flag = DOWN_FLAGS.get(code)
             return (code, bool(Quartz.CGEventGetFlags(event) & flag)) if flag else None
-        case Quartz.kCGEventLeftMouseDown | Quartz.kCGEventRightMouseDown:
-            return CLICK, True
         case Quartz.kCGEventOtherMouseDown | Quartz.kCGEventOtherMouseUp:
             code = BUTTON + field(Quartz.kCGMouseEventButtonNumber)
             return code, kind == Quartz.kCGEventOtherMouseDown
-    return None
+    return CLICK, True

@@ -2,28 +2,37 @@
 
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import objc
 import Quartz
-from pynput.keyboard import Controller, Key, KeyCode
 
 from yazses.actions import LOCK_SCREEN, Stroke, Target, Window
 from yazses.desktop.keyboard import Obstacle, Sent
 from yazses.desktop.macos import clipboard, focus, permissions
-from yazses.desktop.macos.keys import CODES
+from yazses.desktop.macos.keys import CODES, DOWN_FLAGS, OURS
+from yazses.desktop.macos.layout import Layout
 from yazses.faults import Fault, YazsesError
 
 MOST_AT_ONCE = 8
 PASTE = Stroke("v", ("super",))
 PASTE_S = 1.0
 """Nothing says when a window has read the clipboard, so it gets this long."""
-MODIFIERS = {"control": Key.ctrl, "alt": Key.alt, "shift": Key.shift, "super": Key.cmd}
-HELD = (
-    Quartz.kCGEventFlagMaskControl
-    | Quartz.kCGEventFlagMaskAlternate
-    | Quartz.kCGEventFlagMaskShift
-    | Quartz.kCGEventFlagMaskCommand
-)
+MODIFIERS = {
+    "control": (CODES["left_ctrl"], Quartz.kCGEventFlagMaskControl),
+    "alt": (CODES["left_alt"], Quartz.kCGEventFlagMaskAlternate),
+    "shift": (CODES["left_shift"], Quartz.kCGEventFlagMaskShift),
+    "super": (CODES["left_super"], Quartz.kCGEventFlagMaskCommand),
+}
+HELD = sum(flag for _, flag in MODIFIERS.values())
+
+
+class Move(NamedTuple):
+    code: int
+    is_down: bool
+    flags: int = 0
+    character: str = ""
+    """An event that carries its character depends on neither the layout nor Caps Lock."""
 
 
 class Keyboard:
@@ -31,9 +40,10 @@ class Keyboard:
     sees_keys = False
 
     def __init__(self) -> None:
-        if not permissions.may_control(ask=True):  # Without it, events are dropped in silence.
+        if not permissions.may_control():  # Without it, events are dropped in silence.
+            permissions.ask_for_control()
             raise YazsesError(Fault.NO_ACCESSIBILITY)
-        self._controller = Controller()
+        self._layout = Layout()
 
     def focus(self) -> Target:
         with objc.autorelease_pool():
@@ -41,18 +51,17 @@ class Keyboard:
 
     def behind(self, target: Target) -> Window:
         with objc.autorelease_pool():
-            return focus.front()
+            return focus.titled()
 
     def send(self, strokes: Sequence[Stroke], target: Target) -> Sent:
-        if obstacle := self._obstacle(target):
-            return Sent(0, obstacle)
-        for stroke in (burst := strokes[:MOST_AT_ONCE]):
-            if len(stroke.key) == 1 and not stroke.modifiers:
-                _type(stroke.key)
-            else:  # pynput finds a shortcut's letter on the layout.
-                key = stroke.key if len(stroke.key) == 1 else KeyCode.from_vk(CODES[stroke.key])
-                with self._controller.pressed(*(MODIFIERS[each] for each in stroke.modifiers)):
-                    self._controller.tap(key)
+        burst = strokes[:MOST_AT_ONCE]
+        # Reading the layout takes time, so the focus is checked after it.
+        moves = [move for stroke in burst for move in self._moves(stroke)]
+        with objc.autorelease_pool():
+            if obstacle := self._obstacle(target):
+                return Sent(0, obstacle)
+            for move in moves:
+                _post(move)
         return Sent(len(burst))
 
     def can_paste(self) -> bool:
@@ -74,6 +83,27 @@ class Keyboard:
     def close(self) -> None:
         pass
 
+    def _moves(self, stroke: Stroke) -> list[Move]:
+        if len(stroke.key) == 1 and not stroke.modifiers:
+            return [Move(0, is_down, character=stroke.key) for is_down in (True, False)]
+        code, needs_shift = self._key_for(stroke)
+        downs, ups, flags = [], [], 0
+        for name, (modifier, flag) in MODIFIERS.items():
+            if name in stroke.modifiers or (name == "shift" and needs_shift):
+                ups.append(Move(modifier, False, flags))
+                flags |= flag | DOWN_FLAGS[modifier]
+                downs.append(Move(modifier, True, flags))
+        return [*downs, Move(code, True, flags), Move(code, False, flags), *reversed(ups)]
+
+    def _key_for(self, stroke: Stroke) -> tuple[int, bool]:
+        """A layout without Latin letters has its shortcuts where a US keyboard does."""
+        key, with_command = stroke.key, "super" in stroke.modifiers
+        if len(key) == 1 and (found := self._layout.find(key, with_command=with_command)):
+            return found
+        if key not in CODES:
+            raise YazsesError(Fault.TYPING_FAILED, f"The layout has no key for {stroke}.")
+        return CODES[key], False
+
     def _obstacle(self, target: Target) -> Obstacle | None:
         if target.window == LOCK_SCREEN.window or self.focus().window != target.window:
             return Obstacle.FOCUS_MOVED
@@ -83,11 +113,11 @@ class Keyboard:
         return Obstacle.KEY_HELD if flags & HELD else None
 
 
-def _type(character: str) -> None:
-    """The event carries the character itself, so the layout and Caps Lock do not matter."""
-    for is_down in (True, False):
-        event = Quartz.CGEventCreateKeyboardEvent(None, 0, is_down)
-        Quartz.CGEventSetFlags(event, 0)
-        units = len(character.encode("utf-16-le")) // 2
-        Quartz.CGEventKeyboardSetUnicodeString(event, units, character)
-        Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)
+def _post(move: Move) -> None:
+    event = Quartz.CGEventCreateKeyboardEvent(None, move.code, move.is_down)
+    Quartz.CGEventSetFlags(event, move.flags)
+    Quartz.CGEventSetIntegerValueField(event, Quartz.kCGEventSourceUserData, OURS)
+    if move.character:
+        units = len(move.character.encode("utf-16-le")) // 2
+        Quartz.CGEventKeyboardSetUnicodeString(event, units, move.character)
+    Quartz.CGEventPost(Quartz.kCGHIDEventTap, event)

@@ -9,6 +9,8 @@ _FUNCTION_KEYS = (
 )  # fmt: skip
 BUTTON = 200
 """A mouse button's code is its number plus this."""
+OURS = 0x59415A53
+"""The events that we send carry this, so that the tap does not take them for the user's."""
 
 CODES = {
     **{name: code for code, name in enumerate(_BY_PLACE) if name != "_"},

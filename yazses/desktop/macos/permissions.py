@@ -1,11 +1,12 @@
 """What macOS lets this process do. It gives a permission to the application that started it."""
 
 import ctypes
+import functools
 from typing import Any
 
+import ApplicationServices as ax
 import objc
 import Quartz
-from ApplicationServices import AXIsProcessTrustedWithOptions, kAXTrustedCheckOptionPrompt
 
 FRAMEWORKS = "/System/Library/Frameworks"
 RESTRICTED, DENIED = 1, 2
@@ -15,9 +16,15 @@ _carbon = ctypes.CDLL(f"{FRAMEWORKS}/Carbon.framework/Carbon")
 _carbon.IsSecureEventInputEnabled.restype = ctypes.c_bool
 
 
-def may_control(*, ask: bool = False) -> bool:
+def may_control() -> bool:
     """Accessibility allows typing, and a tap that may swallow the hotkey."""
-    return bool(AXIsProcessTrustedWithOptions({kAXTrustedCheckOptionPrompt: ask}))
+    return bool(ax.AXIsProcessTrusted())
+
+
+@functools.cache
+def ask_for_control() -> None:
+    """Show the dialog only once, however often the daemon tries again."""
+    ax.AXIsProcessTrustedWithOptions({ax.kAXTrustedCheckOptionPrompt: True})
 
 
 def may_listen() -> bool:

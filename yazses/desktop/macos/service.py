@@ -17,6 +17,8 @@ LAUNCHCTL = "/bin/launchctl"
 KEPT_VARIABLES = ("PATH", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR")
 """launchd does not read the shell's profile, where these are usually set."""
 PATIENCE_S, POLL_S = 15, 0.05
+EXIT_S = 60
+"""The daemon types what was said before it stops. After this long, launchd kills it."""
 
 
 def file() -> Path:
@@ -33,7 +35,7 @@ def install(command: Sequence[str]) -> str:
         "KeepAlive": {"SuccessfulExit": False},
         "LimitLoadToSessionType": "Aqua",
         "ProcessType": "Interactive",  # Otherwise its use of the processor is throttled.
-        "ExitTimeOut": 60,  # The daemon types what was said before it stops.
+        "ExitTimeOut": EXIT_S,
         "Umask": 0o077,
         "HardResourceLimits": {"Core": 0},  # A core dump would hold sound and words.
     }
@@ -74,7 +76,7 @@ def start() -> None:
 def stop() -> None:
     """The agent is loaded again at the next login. launchctl may return before it has gone."""
     _launchctl("bootout", f"{_domain()}/{LABEL}")
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + EXIT_S + PATIENCE_S
     while _is_loaded() and time.monotonic() < deadline:
         time.sleep(POLL_S)
 
