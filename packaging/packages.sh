@@ -4,6 +4,10 @@
 # The packages that we installed, one a line, so that uninstall.sh can offer to remove them.
 PACKAGE_RECORD=.setup/packages
 
+is_mac() {
+    [ "$(uname -s)" = Darwin ]
+}
+
 # Prints the package manager. Its presence is not enough: Debian has packages of the other three.
 package_manager() {
     local manager native=
@@ -67,6 +71,7 @@ as_root() {
 # are still missing, and has then said how to install them.
 install_packages() {
     local package manager install missing=()
+    if is_mac; then return 0; fi # The wheels bring all that macOS lacks.
     manager=$(package_manager)
     case $manager in
     apt-get) install=(apt-get install -y -qq --no-install-recommends) ;;

@@ -43,14 +43,19 @@ make_venv() {
     venv_from_installed_python || venv_from_uv && return
     echo "YazSes needs a Python from 3.11 to 3.14, and none could be fetched." \
         "Check the network, or install one with its venv module, and run this again." >&2
+    if is_mac; then echo "Apple's own python3 can fetch one, after: xcode-select --install" >&2; fi
     return 1
+}
+
+checksum() {
+    if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi
 }
 
 # Makes .venv, and installs into it what the arguments tell pip, at the locked versions.
 install_python() {
     make_venv
     local wanted
-    wanted=$(cat pyproject.toml requirements.lock <(echo "$PWD $*") | sha256sum)
+    wanted=$(cat pyproject.toml requirements.lock <(echo "$PWD $*") | checksum)
     if [ "$wanted" != "$(cat .venv/installed 2>/dev/null)" ]; then
         echo "Installing Python packages into $PWD/.venv" >&2
         .venv/bin/python -m pip install --quiet --disable-pip-version-check -c requirements.lock "$@"

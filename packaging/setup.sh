@@ -20,6 +20,12 @@ for option in "$@"; do
     esac
 done
 
+# ONNX Runtime has wheels for no other Mac.
+if is_mac && { [ "$(uname -m)" != arm64 ] || [ "$(sw_vers -productVersion | cut -d. -f1)" -lt 14 ]; }; then
+    echo "YazSes needs macOS 14 or later on Apple silicon, in a terminal without Rosetta." >&2
+    exit 1
+fi
+
 needs=(libpulse libxkbcommon)
 # PortAudio is only for machines with no sound server, and evdev has wheels only for x86-64.
 [ -n "${PULSE_SERVER:-}" ] || [ -S "${XDG_RUNTIME_DIR:-}/pulse/native" ] || needs+=(portaudio)

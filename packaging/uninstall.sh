@@ -52,6 +52,11 @@ if is_ours "$unit"; then
     rm -f "$unit" "$config"/systemd/user/*.wants/yazses.service
     systemctl --user daemon-reload 2>/dev/null || true
 fi
+agent=$HOME/Library/LaunchAgents/yazses.daemon.plist
+if is_ours "$agent"; then
+    launchctl bootout "gui/$(id -u)/yazses.daemon" 2>/dev/null || true # It may not be loaded.
+    rm "$agent"
+fi
 for entry in "$data"/applications/*[Yy]az[Ss]es.desktop; do
     if is_ours "$entry"; then rm "$entry"; fi
 done
@@ -60,6 +65,10 @@ for link in "$HOME"/.local/bin/yazses*; do
 done
 rm -f "$HOME/.local/state/yazses/daemon.sock"
 
+if is_mac; then # One folder holds all that no XDG variable has sent elsewhere.
+    offer_to_remove "your settings, vocabulary, grammars, models, log, history and transcripts" \
+        "$HOME/Library/Application Support/yazses"
+fi
 offer_to_remove "your settings, vocabulary and grammars" "$config/yazses"
 offer_to_remove "the downloaded models" "$data/yazses"
 offer_to_remove "the log, the history, and the transcripts of file jobs" "$state/yazses"
