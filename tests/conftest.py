@@ -13,12 +13,16 @@ settings.register_profile(
     "unshrunk", settings.get_profile("quick"), phases=[Phase.explicit, Phase.generate]
 )
 
-OF_OTHER_SYSTEMS = {
-    "linux": ["systems", "unit/windows"],
-    "darwin": ["e2e", "unit/linux", "unit/windows", "systems/test_windows.py"],
-    "win32": ["e2e", "unit/linux", "unit/posix"],
-}
-collect_ignore = OF_OTHER_SYSTEMS[sys.platform]
+KINDS = {"linux": {"linux", "posix"}, "darwin": {"posix"}, "win32": {"windows"}}
+FOREIGN = set().union(*KINDS.values()) - KINDS[sys.platform]
+"""A test that has one of these as its folder or its mark is for another system."""
+collect_ignore = [f"unit/{kind}" for kind in FOREIGN] + ["e2e" if "linux" in FOREIGN else "systems"]
+
+
+def pytest_collection_modifyitems(config, items):
+    foreign = {item for item in items if any(map(item.get_closest_marker, FOREIGN))}
+    items[:] = [item for item in items if item not in foreign]
+    config.hook.pytest_deselected(items=list(foreign))
 
 
 def pytest_addoption(parser):

@@ -1,5 +1,6 @@
 """Real git repositories, for tests of their names."""
 
+import shutil
 import subprocess
 
 NAMED = {"reader.py": "def load_grammar(userName):\n    run_tests(QuokkaStore)\n"}
@@ -14,5 +15,8 @@ def write(root, files):
 
 
 def repository(root, files=NAMED):
-    subprocess.run(["git", "init", "--quiet", root], check=True)
+    if git := shutil.which("git"):
+        subprocess.run([git, "init", "--quiet", root], check=True)
+    else:  # Wine has none.
+        write(root, {".git/HEAD": "ref: refs/heads/main\n"})
     return write(root, files)

@@ -79,4 +79,4 @@ def _shown(action):
 
 
 def _lines(path):
-    return [line for line in path.read_text().splitlines() if not line.startswith("#")]
+    return [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]

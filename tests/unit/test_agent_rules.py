@@ -52,6 +52,7 @@ def test_a_form_accepted_without_a_yes_is_a_no(content):
     assert not results.agreed({"action": "accept", "content": content})
 
 
+@pytest.mark.linux
 def test_the_socket_is_found_in_a_stripped_environment(monkeypatch):
     monkeypatch.setattr("os.getuid", lambda: 1234)
     monkeypatch.setattr("pathlib.Path.is_dir", lambda path: str(path) == "/run/user/1234")

@@ -277,7 +277,7 @@ def test_a_proxy_that_cannot_work_is_named_and_not_bypassed(
 ):
     use_proxy(f"{scheme}://ada:secret@127.0.0.1:{closed_port}")
     detail = refusal().detail
-    assert ("all_proxy" in detail, "secret" in detail) == (True, False)
+    assert ("all_proxy" in detail.lower(), "secret" in detail) == (True, False)
     assert (pauses, hub.requests) == ([], [])
 
 

@@ -1,3 +1,4 @@
+import os
 from typing import get_args
 
 import pytest
@@ -116,9 +117,10 @@ def test_no_file_is_skipped_in_silence(terminal, name, cause):
     assert fingerprint() != before
     terminal.configure()
     [warning] = terminal.warnings
-    assert f"grammars/{name.partition('/')[0]} is skipped" in warning and cause in warning
+    assert f"grammars{os.sep}{name.partition('/')[0]} is skipped" in warning and cause in warning
 
 
+@pytest.mark.beyond_wine
 def test_a_broken_link_is_named_but_hidden_files_and_backups_are_not(terminal):
     for name in (".mine.txt.swp", "mine.txt~", "#mine.txt#", "my-phrases.txt"):
         (terminal.home / "grammars" / name).write_text("sign off -> text: Ada")

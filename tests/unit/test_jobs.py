@@ -48,12 +48,18 @@ def memo(tmp_path):
     return recordings(tmp_path, "memo.wav") / "memo.wav"
 
 
+def is_private(path):
+    if os.name == "posix":
+        return path.stat().st_mode & 0o777 == (0o700 if path.is_dir() else 0o600)
+    return system.files.is_closed_to_others(path if path.is_dir() else path.parent)
+
+
 def test_no_two_recordings_share_a_transcript(tmp_path):
     one = recordings(tmp_path / "one", "a.wav", "a.MP4", "b.ogg", "in/b.ogg", "b.txt", ".x/c.wav")
     two = recordings(tmp_path / "two", "b.ogg")
     items = planned(one, two, one / "b.ogg", output=str(tmp_path / "out")).items
     assert [os.path.relpath(item.output, tmp_path / "out") for item in items] == [
-        "a.MP4.txt", "a.wav.txt", "b.txt", "in/b.txt", "b (2).txt",
+        "a.MP4.txt", "a.wav.txt", "b.txt", f"in{os.sep}b.txt", "b (2).txt",
     ]  # fmt: skip
     assert [item.skip for item in planned(one, to_files=True).items] == [False, False, True, False]
 
@@ -63,7 +69,7 @@ def test_what_cannot_be_written_is_refused_before_any_work(tmp_path, memo):
     for fault, output, replace in [
         (Fault.OUTPUT_EXISTS, tmp_path / "old.txt", False),
         (Fault.CANNOT_WRITE, memo, True),
-        (Fault.CANNOT_WRITE, "/dev/null", True),
+        (Fault.CANNOT_WRITE, {"nt": r"\\.\NUL"}.get(os.name, os.devnull), True),
         (Fault.CANNOT_WRITE, memo / "under a file.txt", False),
     ]:
         assert fault_of(planned, memo, output=str(output), replace=replace) is fault
@@ -76,6 +82,7 @@ def test_a_folder_has_some_recordings_and_not_too_many(tmp_path, monkeypatch):
     assert fault_of(planned, recordings(tmp_path, "c.wav")) is Fault.TOO_MANY_FILES
 
 
+@pytest.mark.posix
 def test_any_name_crosses_the_socket_and_none_reaches_a_screen_raw():
     path = Path(os.fsdecode(b"/M\xe4rz %41\x1b[2J.wav"))
     assert restored(json.loads(json.dumps(portable(path)).encode())) == path
@@ -83,11 +90,11 @@ def test_any_name_crosses_the_socket_and_none_reaches_a_screen_raw():
 
 
 def test_a_journal_cut_anywhere_keeps_its_whole_entries_and_goes_on(tmp_path):
-    journal = Journal(path := tmp_path / "journal", int)
+    journal = Journal(path := paths.make_private(tmp_path) / "journal", int)
     for entry in (100, 200):
         journal.append(entry)
     whole = path.read_bytes()
-    assert path.stat().st_mode & 0o777 == 0o600 and whole.startswith(b'{"format":1}\n')
+    assert is_private(path) and whole.startswith(b'{"format":1}\n')
     for size in range(len(whole)):
         path.write_bytes(whole[:size])
         Journal(path, int).append(3)
@@ -139,8 +146,7 @@ def test_job_files_are_private_and_go_after_seven_days(jobs, memo):
         os.utime(job.folder / "job.jsonl", (time.time() - days * 86_400,) * 2)
     jobs.restore()
     assert list(jobs.jobs) == [path.name for path in paths.jobs_dir().iterdir()] == [young.id]
-    modes = [path.stat().st_mode & 0o777 for path in (young.folder, *young.folder.iterdir())]
-    assert modes == [0o700, 0o600]
+    assert [is_private(path) for path in (young.folder, *young.folder.iterdir())] == [True, True]
 
 
 @pytest.mark.parametrize("form", ["text", "json", "srt", "vtt"])

@@ -11,13 +11,13 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("design/*/*.md"), *ROOT.glob("packaging/
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_the_threat_model_names_real_tests():
     named = set(
-        re.findall(r"`(test_\w+)`", (ROOT / "design/internals/threat-model.md").read_text())
+        re.findall(r"`(test_\w+)`", (ROOT / "design/internals/threat-model.md").read_text("utf-8"))
     )
-    source = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/**/test_*.py"))
     assert named and named <= set(re.findall(r"def (test_\w+)", source))

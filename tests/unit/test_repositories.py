@@ -89,6 +89,7 @@ async def test_nothing_is_read_for_other_programs_or_folders_or_when_it_is_off(t
     assert reads == ["shell"]
 
 
+@pytest.mark.posix
 async def test_a_child_gives_way_and_is_killed_if_it_hangs(tmp_path, monkeypatch, caplog):
     async def open_process(_command, **options):
         children.append(await real(["sleep", "600"], **options))

@@ -7,10 +7,10 @@ import time
 import pytest
 
 from tests.rig.repositories import repository, write
+from yazses import system
 from yazses.config import scan
 from yazses.config.indexer import index
 from yazses.config.repository import root_of, text_of
-from yazses.desktop.posix import files
 
 
 def names(root):
@@ -47,7 +47,7 @@ def test_a_home_folder_is_no_repository_even_if_it_keeps_dotfiles(tmp_path, monk
 
 
 def test_another_users_repository_is_not_used(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "is_ours", lambda _file: False)
+    monkeypatch.setattr(system.files, "is_ours", lambda _file: False)
     assert root_of(str(repository(tmp_path))) is None
 
 
@@ -66,6 +66,7 @@ def test_a_repositorys_configuration_runs_nothing(tmp_path):
     assert ran.exists()
 
 
+@pytest.mark.posix
 def test_only_plain_small_text_files_inside_it_are_read(tmp_path):
     outside = write(tmp_path / "outside", {"notes.txt": "outside_name"})
     odd = {"binary.dat": b"binary_name\0", "latin.txt": b"latin_name \xff", "\x1b[2Jname.py": "x"}
@@ -80,7 +81,8 @@ def test_only_plain_small_text_files_inside_it_are_read(tmp_path):
     assert names(root) == ["plain_name"]
 
 
-@pytest.mark.parametrize("swap", [os.mkfifo, lambda path: path.symlink_to("private")])
+@pytest.mark.posix
+@pytest.mark.parametrize("swap", [lambda it: os.mkfifo(it), lambda it: it.symlink_to("private")])
 def test_a_file_that_is_swapped_while_it_is_opened_is_not_read(tmp_path, monkeypatch, swap):
     write(tmp_path, {"plain": "plain", "private": "private"})
     swap(tmp_path / "swapped")

@@ -54,7 +54,7 @@ def test_a_file_reads_the_same_however_it_was_saved(home, content):
     ],
 )
 def test_a_slip_that_always_opened_still_does_and_is_reported(home, content, lines, fix):
-    warnings = [f"{home}/config.toml:{line} is not valid TOML: {fix}." for line in lines]
+    warnings = [f"{home / 'config.toml'}:{line} is not valid TOML: {fix}." for line in lines]
     assert load(home, content) == (MEANT, warnings)
 
 
@@ -121,6 +121,7 @@ def test_a_variable_overrides_the_file(home, monkeypatch):
         load(home)
 
 
+@pytest.mark.beyond_wine
 def test_setting_a_value_keeps_comments_and_links(home, tmp_path):
     (real := tmp_path / "dotfiles.toml").write_text('# mine\n[Hotkey]\nKey = "f9" # why\n')
     (home / "config.toml").symlink_to(real)

@@ -74,6 +74,7 @@ def test_brackets_have_a_greatest_depth():
         split("(" * (DEEPEST + 1))
 
 
+@pytest.mark.posix
 def test_words_are_those_that_bash_finds():
     pieces = ["a", " ", "'b c'", '"d; e"', "\\ ", "\\;", '"\\""', "'\\'", '"\\f"', "''", '"\'"']
     choose = random.Random(17)

@@ -68,10 +68,11 @@ def test_our_own_keys_are_not_taken_for_the_users(desk):
 
 
 def test_cmd_gets_keys_and_its_destructive_line_is_held(desk):
-    (folder := desk.root / "précieux").mkdir()
+    (folder := desk.root / "precious").mkdir()
     desk.ask(f"start('cmd /k cd /d Z:{desk.root}', subprocess.CREATE_NEW_CONSOLE)")
     desk.bring_up("WineConsoleClass")
-    desk.ask("Client().inject('rd /s /q précieux')")
+    desk.screen.run("xdotool", "type", line := "rd /s /q precious")
+    desk.ask(f"Client().inject({line!r})")  # Wine's console drops Unicode keys, unlike Windows's.
     assert "name='cmd', kind='shell'" in desk.ask("status('program')")
     assert desk.ask("status('delivery')") == "keys"
     desk.hold("Press enter.")

@@ -38,7 +38,8 @@ install_under_wine() {
     .venv/bin/uv pip install --quiet --target "$WINE_HOME/venv/Lib/site-packages" --only-binary :all: \
         --python-platform x86_64-pc-windows-msvc --python-version 3.11 --compile-bytecode \
         --constraints requirements.lock --requirements pyproject.toml --extra voice \
-        hypothesis mcp pip pytest pytest-asyncio pytest-timeout pytest-xdist setuptools
+        hypothesis jiwer mcp pip pytest pytest-asyncio pytest-timeout pytest-xdist setuptools \
+        whisper-normalizer
     wine "$WINE_SCRIPTS/python.exe" -m pip install --quiet --isolated --no-index --no-deps \
         --no-build-isolation --editable .
     echo "$wanted" >"$WINE_HOME/installed"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 from msgspec import Meta, Struct
 
@@ -78,7 +78,7 @@ def portable(path: Path) -> str:
     try:
         return str(path.absolute()).encode().decode()
     except UnicodeEncodeError:
-        return path.absolute().as_uri()
+        return "file:///" + quote(os.fsencode(path.absolute().as_posix().removeprefix("/")))
 
 
 def restored(given: str) -> Path:

@@ -6,10 +6,9 @@ import anyio
 import pytest
 from anyio.abc import SocketListener
 
-from yazses import paths
+from yazses import paths, system
 from yazses.client import Client, YazsesError
 from yazses.daemon.server import Server
-from yazses.desktop.linux.ipc import listen
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def stranger(monkeypatch):
 
 async def test_the_daemon_hangs_up_on_another_user(tmp_path, stranger):
     async with (
-        await SocketListener.from_socket(listen(tmp_path / "s", 1)) as listener,
+        await SocketListener.from_socket(system.ipc.listen(tmp_path / "s", 1)) as listener,
         await anyio.connect_unix(tmp_path / "s") as client,
     ):
         with anyio.fail_after(5):
@@ -30,7 +29,7 @@ async def test_the_daemon_hangs_up_on_another_user(tmp_path, stranger):
 
 
 def test_a_client_does_not_talk_to_another_users_socket(tmp_path, stranger):
-    with listen(tmp_path / "s", 1), pytest.raises(YazsesError, match="not running"):
+    with system.ipc.listen(tmp_path / "s", 1), pytest.raises(YazsesError, match="not running"):
         Client(tmp_path / "s").status()
 
 
@@ -42,7 +41,7 @@ def test_another_users_folder_is_refused(tmp_path, stranger):
 def test_the_socket_is_owner_only_from_its_first_instant(tmp_path):
     previous = os.umask(0)
     try:
-        listen(tmp_path / "first.sock", 1).close()
+        system.ipc.listen(tmp_path / "first.sock", 1).close()
     finally:
         os.umask(previous)
     assert (tmp_path / "first.sock").stat().st_mode & 0o777 == 0o600

@@ -23,6 +23,8 @@ PLUMBING = ("conhost", "openconsole")
 """These run beside the program of a Windows terminal, and take none of its keys."""
 HOLDERS = ("itermserver",)
 """iTerm2 starts its tabs through this, so that they outlive a crash."""
+REFUSALS = psutil.Error, OSError, SystemError
+"""On macOS, psutil may raise the last for another user's process."""
 
 
 class Pane(Protocol):
@@ -140,7 +142,7 @@ def _terminal_of(first_pid: int, role_of: RoleOf) -> Terminal | None:
     process, name, role = reader
     # An editor that a shell has started may have a window of its own, and leave the keys to it.
     role, folder = "" if role == "editors" else role, ""
-    with contextlib.suppress(psutil.Error, OSError):
+    with contextlib.suppress(*REFUSALS):
         folder = process.cwd()
     return Terminal(Program(name, KINDS.get(role, "unknown"), folder), role, process.pid)
 
@@ -159,6 +161,6 @@ def _family(pid: int) -> Iterator[psutil.Process]:
 def _named(process: psutil.Process, role_of: RoleOf) -> Member[psutil.Process]:
     """Another user's process, such as `sudo`, shows only its name."""
     command = []
-    with contextlib.suppress(psutil.Error, OSError):
+    with contextlib.suppress(*REFUSALS):
         command = process.cmdline()
     return named(process, command or [name_of(process.pid)], role_of)

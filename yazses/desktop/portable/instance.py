@@ -6,6 +6,7 @@ import os
 import psutil
 
 from yazses import paths
+from yazses.desktop.portable.foreground import REFUSALS
 from yazses.faults import Fault, YazsesError
 
 NOTE = "daemon.pid"
@@ -35,7 +36,7 @@ class Claim:
 
 def running_pid() -> int | None:
     """After a crash, the note's number may have passed to another program."""
-    with contextlib.suppress(OSError, ValueError, psutil.Error):
+    with contextlib.suppress(ValueError, *REFUSALS):
         process = psutil.Process(int((paths.runtime_dir() / NOTE).read_text()))
         *program, verb = process.cmdline()
         if verb == "daemon" and any("yazses" in word for word in program):

@@ -26,7 +26,7 @@ _LOCAL = re.compile(r"(\\\\\?\\)?([A-Za-z]:|Volume\{[-0-9a-f]+\})\\", re.IGNOREC
 _DEVICE = re.compile(
     r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE
 )
-_MISREAD = re.compile(r"""[:<>"|?*\x00-\x1f]|[^.][. ]+$""")
+_MISREAD = re.compile(r"""[:<>"|?*\x00-\x1f]|.\.$| $""")
 """A colon starts a stream's name, and Windows drops the dots and spaces at a name's end."""
 
 

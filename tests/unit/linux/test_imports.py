@@ -1,4 +1,4 @@
-"""Outside Linux's own folder, the code imports on a system that has none of Linux's parts."""
+"""Outside the systems' own folders, the code imports with none of Linux's parts."""
 
 import subprocess
 import sys
@@ -15,7 +15,7 @@ del signal.SIGSTOP, socket.AF_UNIX, socket.SO_PEERCRED, time.CLOCK_BOOTTIME
 root = pathlib.Path(yazses.__file__).parent
 for file in root.rglob("*.py"):
     parts = file.relative_to(root.parent).with_suffix("").parts
-    if "linux" not in parts and parts != ("yazses", "__main__"):
+    if not {"linux", "macos", "posix", "windows"} & set(parts) and parts != ("yazses", "__main__"):
         print(importlib.import_module(".".join(parts).removesuffix(".__init__")).__name__)
 print(importlib.import_module("yazses.bridge.stdio").__name__)
 """

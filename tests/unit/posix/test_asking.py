@@ -9,14 +9,13 @@ import numpy as np
 import pytest
 from anyio.abc import SocketListener
 
-from yazses import wire
+from yazses import system, wire
 from yazses.agents import file_tools, playback
 from yazses.config.current import Configuration
 from yazses.config.schema import Feedback, Mcp, Settings
 from yazses.daemon.main import Daemon
 from yazses.daemon.server import Server
 from yazses.desktop import microphone, speaker
-from yazses.desktop.linux.ipc import listen
 from yazses.dictation.coordinator import Coordinator
 from yazses.faults import Fault, YazsesError
 
@@ -61,7 +60,7 @@ async def daemon(tmp_path):
     with anyio.fail_after(20):
         async with anyio.create_task_group() as tasks:
             server = Server(Daemon(SETTINGS, tasks).methods())
-            listener = await SocketListener.from_socket(listen(tmp_path / "s", 1))
+            listener = await SocketListener.from_socket(system.ipc.listen(tmp_path / "s", 1))
             tasks.start_soon(listener.serve, server.serve)
             yield call
             tasks.cancel_scope.cancel()

@@ -17,7 +17,7 @@ def test_a_short_run_finds_nothing(target, tmp_path):
     options = f"--runs={RUNS}", "--seed=1", f"--into={tmp_path}"
     run = subprocess.run(
         [sys.executable, "-m", "fuzz", target, *options],
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env=os.environ | {"PYTHONHASHSEED": "0"},
         capture_output=True,
         text=True,
