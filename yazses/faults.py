@@ -226,7 +226,7 @@ class Fault(Enum):
     BAD_WORDS_FILE = "A grammar or the vocabulary was not read in full. `yazses commands` says why."
     SEND_TO_IS_OFF = "Send-to is off. Turn it on with `yazses config set sendto.enabled true`."
     TOO_LONG_TO_SEND = "Too long to send: the limit is 14,000 characters, and 32,000 once encoded."
-    CANNOT_OPEN = "The link did not open. Install the agent's application, and on Linux xdg-utils."
+    CANNOT_OPEN = "The link did not open. Install xdg-utils on Linux, and the agent's application."
     BAD_TERM = 'Give a term, or a replacement such as "cube control -> kubectl".'
     NO_SUCH_TERM = "Not in the vocabulary. `yazses vocab list` shows what is."
     NO_SUCH_FOLDER = "That is not a folder. Check the path."

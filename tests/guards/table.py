@@ -37,7 +37,7 @@ from yazses.audio import media
 from yazses.audio.phrasing import Phrase
 from yazses.audio.vad import VoiceDetector
 from yazses.characters import typable
-from yazses.cli import files, job_client, lifecycle
+from yazses.cli import job_client, lifecycle
 from yazses.cli.doctor import redaction, report
 from yazses.client import Connection
 from yazses.config import repository, schema
@@ -47,10 +47,10 @@ from yazses.daemon.main import Daemon, serve
 from yazses.daemon.server import Server
 from yazses.desktop import sound_choice, speaker
 from yazses.desktop.keyboard import Input
-from yazses.desktop.linux import ipc
+from yazses.desktop.linux import ipc, places
 from yazses.desktop.linux.x11.keyboard import X11Keyboard
 from yazses.desktop.overlay.look import look_of
-from yazses.desktop.posix import endpoint, programs
+from yazses.desktop.posix import endpoint, files, programs
 from yazses.desktop.sound import Source
 from yazses.dictation import delivery, history, machine, pipeline, strokes, targeting
 from yazses.dictation.clip import Clip
@@ -90,7 +90,7 @@ class Guard(NamedTuple):
 
     @property
     def test_id(self):
-        found = ROOT.glob("tests/*/test_*.py")
+        found = ROOT.glob("tests/**/test_*.py")
         [file] = [file for file in found if f"def {self.test_name}(" in file.read_text()]
         return f"{file.relative_to(ROOT)}::{self.test}"
 
@@ -219,7 +219,7 @@ GUARDS = [
           "test_the_daemon_imports_nothing_from_the_working_folder"),
     Guard("W9", redefine(queue, queue.KEPT_S, 10 * queue.KEPT_S),
           "test_job_files_are_private_and_go_after_seven_days"),
-    Guard("W9", swap(files._from_stdin, tempfile.TemporaryFile, NAMED_FILE),
+    Guard("W9", swap(places.scratch_file, tempfile.TemporaryFile, NAMED_FILE),
           "test_stdin_and_a_file_cut_short"),
     Guard("W10", redefine(worker, worker.IDLE_EXIT_S, 0.05), ONE_WORKER),
     Guard("W10", swap(job_client._call, Connection, NO_DAEMON), ONE_WORKER),
@@ -247,7 +247,7 @@ GUARDS = [
           "test_no_sentence_answers_a_permission_prompt_and_what_was_said_is_kept[xterm-codex]"),
     Guard("D5", skip(targeting._examine, Fault.PASSWORD_PROMPT),
           "test_a_password_prompt_gets_nothing_even_if_it_appears_during_the_hold"),
-    Guard("D6", swap(repository.entries, os.DirEntry.is_symlink, bool),
+    Guard("D6", swap(repository.entries, files.is_link, bool),
           "test_only_plain_small_text_files_inside_it_are_read"),
     Guard("D6", redefine(repository, repository.SECRET, ()), "test_secrets_do_not_become_names"),
     Guard("A1", redefine(wording, wording.LONGEST_COMMAND, 100_000),
