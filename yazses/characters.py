@@ -12,6 +12,7 @@ UNSPACED_SCRIPT = (
     r"[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Tibetan, Myanmar, Khmer
     r"\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]"  # kana, Han
 )
+_KANA_OR_HAN = r"[\u3040-\u30ff\u3400-\u9fff]"
 _CLOSES = re.compile(r"[.,;:!?…)\]}]+(\s|$)")
 _OPENERS = "([{¿¡"
 
@@ -23,6 +24,13 @@ def typable(text: str) -> str:
 
 def has_words(text: str) -> bool:
     return any(character.isalnum() for character in text)
+
+
+def as_finished(text: str) -> str:
+    """Return `text` with a full stop, unless it already ends with a mark."""
+    if not text[-1:].isalnum():
+        return text
+    return text + ("。" if re.match(_KANA_OR_HAN, text[-1]) else ".")
 
 
 def separator(before: str, after: str) -> str:

@@ -24,7 +24,7 @@ class Speech(Struct, frozen=True):
 class Recording(Phraser):
     """It keeps the sound only of those phrases that have not been taken from `closed`."""
 
-    def __init__(self, *, live: bool = False) -> None:
+    def __init__(self, *, live: bool = False, detector: VoiceDetector | None = None) -> None:
         super().__init__()
         self.live = live
         """Whether more sound is on its way from a microphone."""
@@ -33,7 +33,7 @@ class Recording(Phraser):
         self.discarded = False
         self.samples = 0
         self.changes = Changes()
-        self._detector = VoiceDetector()
+        self._detector = detector or VoiceDetector()
         self._buffer = bytearray()
         self._first_frame = 0
 

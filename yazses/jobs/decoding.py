@@ -7,6 +7,7 @@ from itertools import chain
 from yazses.audio.phrasing import FRAME_S, Phrase
 from yazses.audio.recording import Recording
 from yazses.audio.samples import Samples
+from yazses.audio.vad import ForgetfulDetector
 from yazses.characters import typable
 from yazses.jobs.checkpoint import Checkpoint, Piece
 from yazses.jobs.tasks import Recipe
@@ -53,7 +54,7 @@ def decode(
     blocks: Iterable[Samples], transcript: FeedTranscript, engine: Engine
 ) -> Iterator[float]:
     """Yield the seconds done. A resumed job cuts phrases from the start again, which is cheap."""
-    recording, done = Recording(), transcript.done
+    recording, done = Recording(detector=ForgetfulDetector()), transcript.done
 
     async def run() -> None:
         """Seams are not decoded, as that would add about a third to the work."""

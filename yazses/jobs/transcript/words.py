@@ -11,7 +11,7 @@ from itertools import accumulate, groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yazses.audio.phrasing import FRAME_S, VOICED, Phrase
+from yazses.audio.phrasing import FRAME_S, KEPT_OF_A_PAUSE, LONG_PAUSE, VOICED, Phrase
 from yazses.characters import UNSPACED_SCRIPT
 from yazses.recognition.engine import Piece
 from yazses.recognition.seams.joining import join_phrases
@@ -61,6 +61,30 @@ def timed(text: str, pieces: Sequence[Piece], phrase: Phrase) -> list[Word]:
         span = _voiced(_unshortened(first.start, heard), _unshortened(last.end, heard), phrase)
         start, end = (round(phrase.start * FRAME_S + at, 2) for at in span)
         words.append(Word(start, end, word[0]))
+    return _out_of_pauses(words, phrase)
+
+
+def _out_of_pauses(words: list[Word], phrase: Phrase) -> list[Word]:
+    """Move each word that is timed in a shortened pause to the voice that it belongs to.
+
+    An engine hears the two ends of such a pause side by side, so a slight error becomes seconds.
+    Engines time words early, so a word goes to the later voice unless it closes the earlier clause.
+    """
+    at = phrase.start
+    for voiced, run in groupby(phrase.scores, lambda score: score >= VOICED):
+        first, at = at, at + len(list(run))
+        if voiced or at - first <= LONG_PAUSE:
+            continue
+        start, end = round(first * FRAME_S, 2), round(at * FRAME_S, 2)
+        inside = [n for n, word in enumerate(words) if start <= word.start and word.end <= end]
+        is_open = bool(inside and inside[0]) and words[inside[0] - 1].text[-1].isalnum()
+        closing = next((n for n in inside if not words[n].text[-1].isalnum()), -1)
+        for n in inside:
+            if not (is_open and n <= closing):
+                words[n] = replace(words[n], start=end, end=end)
+            elif words[n].end > start + KEPT_OF_A_PAUSE * FRAME_S:
+                late = round(start + KEPT_OF_A_PAUSE * FRAME_S, 2)
+                words[n] = replace(words[n], start=min(words[n].start, late), end=late)
     return words
 
 

@@ -2,23 +2,32 @@
 
 The phrase is read whole, and stands if the engine is sure of it. Otherwise each utterance's
 language is found, and the phrase is read again in parts if they differ. Speech that still has no
-words gets one more try from each engine.
+words gets one more try from each engine, and a lone word that was passed over is read by itself.
 """
 
 import logging
-from itertools import groupby
+import math
+from difflib import SequenceMatcher
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yazses.audio.phrasing import FRAME_S, frames
+from yazses.audio.phrasing import CLEAR, FRAME_S, frames
 from yazses.audio.recording import Speech
-from yazses.characters import has_words
+from yazses.characters import as_finished, has_words
 from yazses.recognition.engine import Cancel, Context, Engine, Piece, Result, likeliest
 from yazses.recognition.files import stretches
 from yazses.recognition.files.languages import Chances, likeliest_path
-from yazses.recognition.files.stretches import Stretch, confidence, cut, wordless
+from yazses.recognition.files.stretches import (
+    Stretch,
+    confidence,
+    cut,
+    overlap,
+    passed_over,
+    wordless,
+)
 
 if TYPE_CHECKING:
     from yazses.recognition.files.polyglot import Polyglot
@@ -65,13 +74,26 @@ class Hearing:
         follows = asked == "auto" and self._engines.identifier
         parts = self._in_each_language() if follows else [self._read(self._whole, asked)]
         retries = [self._try_again(gap, it.language) for it in parts for gap in self._gaps(it)]
-        pieces = [piece for part in parts + retries for piece in part.pieces]
-        pieces.sort(key=lambda piece: piece.start)
-        lost = [part.stretch for part in retries if not part.pieces]
+        lone = [
+            self._read_alone(burst, next(it for it in parts if burst[0] < it.stretch[1]).language)
+            for burst in passed_over(self._voice, _in_order(parts + retries))
+            if not stretches.has_voice(self._voice[slice(*burst)])  # That has had its retry.
+        ]
+        pieces = _in_order(parts + retries + lone)
+        lost = self._lost(retries, lone, pieces)
         unheard = [(start * FRAME_S, end * FRAME_S) for start, end in lost]
         language = max(parts + retries, key=lambda part: len(part.pieces)).language
         text = "".join(piece.text for piece in pieces).strip()
         return Result(text, bool(text), language * (language != "auto"), pieces, unheard=unheard)
+
+    def _lost(self, retries: list[_Part], lone: list[_Part], pieces: list[Piece]) -> list[Stretch]:
+        gaps = [it.stretch for it in retries if confidence(pieces, *it.stretch) == -math.inf]
+        bursts = [it.stretch for it in lone if it.failed] + [
+            burst
+            for burst in passed_over(self._voice, pieces)
+            if stretches.has_voice(self._voice[slice(*burst)])
+        ]
+        return sorted(gaps + [it for it in bursts if not any(overlap(it, gap) for gap in gaps)])
 
     def _in_each_language(self) -> list[_Part]:
         expected = self._context.expected_language
@@ -97,6 +119,8 @@ class Hearing:
             run, its_chances = zip(*(each for _, each in group), strict=True)
             chances = max(its_chances, key=lambda it: it[language])
             parts.append(self._read_checked((run[0][0][0], run[-1][-1][1]), language, chances))
+        for part, _ in pairwise(parts):  # A change of language ends a sentence.
+            part.pieces[-1:] = [replace(it, text=as_finished(it.text)) for it in part.pieces[-1:]]
         return parts
 
     def _units(self, whole: _Part) -> list[tuple[bool, list[Stretch]]]:
@@ -104,7 +128,7 @@ class Hearing:
         gaps = wordless(self._voice, whole.pieces)
 
         def is_sure(utterance: Stretch) -> bool:
-            has_gap = any(utterance[0] < end and start < utterance[1] for start, end in gaps)
+            has_gap = any(overlap(utterance, gap) for gap in gaps)
             return not has_gap and confidence(whole.pieces, *utterance) >= whole.engine.traits.sure
 
         units: list[tuple[bool, list[Stretch]]] = []
@@ -163,6 +187,24 @@ class Hearing:
         best = replace(best, language=language) if best.language == "auto" else best
         return best if best.confidence >= CREDIBLE else replace(best, pieces=[])
 
+    def _read_alone(self, burst: Stretch, language: str) -> _Part:
+        """Read it as a dictated word is read. It has failed if it seems speech but gets no words.
+
+        Each engine gives words to some barks and cries, but not the same words, and is not sure.
+        """
+        stretch = stretches.with_margins(self._voice, burst)
+        sound, context = cut(self._speech, *stretch), Context(language, timed=True)
+        part = self._decode(self._engines.for_language(language), context, stretch, sound)
+        is_credible, witness = part.confidence >= CREDIBLE, self._engines.identifier
+        stands, heard = part.doubt <= 1, []
+        if witness and witness is not part.engine and (is_credible or max(sound.voice) >= CLEAR):
+            heard = self._decode(witness, context, stretch, sound).pieces
+            stands = bool(heard) and (stands or (is_credible and _alike(part.pieces, heard)))
+        is_speech = is_credible or bool(heard) or part.failed or sound.phrase.is_clearly_speech
+        start, end = (at * FRAME_S for at in burst)
+        pieces = [replace(it, start=start, end=end) for it in part.pieces if stands]
+        return _Part(burst, language, pieces, part.engine, failed=is_speech and not stands)
+
     def _read(self, stretch: Stretch, language: str) -> _Part:
         previous = self._context.previous_text * (stretch[0] == 0)
         context = replace(self._context, language=language, previous_text=previous, timed=True)
@@ -182,3 +224,20 @@ class Hearing:
         if pieces:
             pieces[0] = replace(pieces[0], text=f" {pieces[0].text.lstrip()}")
         return _Part(stretch, result.language or context.language, pieces, engine)
+
+
+def _alike(one: list[Piece], other: list[Piece]) -> bool:
+    texts = ("".join(piece.text for piece in pieces).lower() for pieces in (one, other))
+    first, second = ([letter for letter in text if letter.isalnum()] for text in texts)
+    return SequenceMatcher(None, first, second).ratio() >= 0.5
+
+
+def _in_order(parts: list[_Part]) -> list[Piece]:
+    """A mark stays with its word, though it may be timed long after it."""
+    runs: list[list[Piece]] = []
+    for part in parts:
+        for at, piece in enumerate(part.pieces):
+            if not at or has_words(piece.text):
+                runs.append([])
+            runs[-1].append(piece)
+    return [piece for run in sorted(runs, key=lambda run: run[0].start) for piece in run]

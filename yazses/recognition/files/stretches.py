@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import fmean
 
-from yazses.audio.phrasing import FRAME_S, LEAD, VOICED, Phrase, frames
+from yazses.audio.phrasing import FRAME_S, LEAD, TRAIL, VOICED, Phrase, frames
 from yazses.audio.recording import Speech
 from yazses.audio.samples import FRAME
+from yazses.characters import has_words
 from yazses.recognition.engine import Piece
 
 Stretch = tuple[int, int]
@@ -18,6 +19,8 @@ BREATH = frames(0.25)
 """A change of speaker or of language comes with a pause at least this long."""
 ENOUGH = frames(1.2)
 """Less voice than this cannot show its language, and may be a laugh or a hum with no words."""
+APART = frames(0.5)
+"""Voice with a pause this long on each side stands alone. A shortened pause is still longer."""
 LIKELY = 0.5
 """The detector gives some voices little more than this, even in a clean recording."""
 
@@ -53,6 +56,36 @@ def wordless(voice: Sequence[float], pieces: Sequence[Piece]) -> list[Stretch]:
     ends = [*(min(len(voice), frames(piece.start)) for piece in pieces), len(voice)]
     gaps = zip(starts, ends, strict=True)
     return [(start, end) for start, end in gaps if has_voice(voice[start:end])]
+
+
+def bursts(voice: Sequence[float]) -> list[Stretch]:
+    """Return each stretch of voice that stands apart, however brief."""
+    found: list[Stretch] = []
+    for at in (at for at, score in enumerate(voice) if score >= VOICED):
+        goes_on = found and at - found[-1][1] < APART
+        found.append((found.pop()[0] if goes_on else at, at + 1))
+    return found
+
+
+def passed_over(voice: Sequence[float], pieces: Sequence[Piece]) -> list[Stretch]:
+    """Return each burst that may be speech and has no word."""
+    words = [(frames(it.start), frames(it.end)) for it in pieces if has_words(it.text)]
+    return [
+        (start, end)
+        for (_, before), (start, end) in pairwise([(0, 0), *bursts(voice)])
+        if Phrase(start, end, tuple(voice[start:end])).may_be_speech
+        # An engine may time a word early, in the pause before it.
+        and not any(first < end and (first >= before or last > start) for first, last in words)
+    ]
+
+
+def with_margins(voice: Sequence[float], burst: Stretch) -> Stretch:
+    """Add the sound that a phrase would have around it."""
+    return max(0, burst[0] - LEAD), min(len(voice), burst[1] + TRAIL)
+
+
+def overlap(one: Stretch, other: Stretch) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
 
 
 def has_voice(voice: Sequence[float]) -> bool:
