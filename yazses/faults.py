@@ -69,7 +69,7 @@ class Fault(Enum):
         "The file was cut short, and has lost the index that an MP4 needs. Copy it again whole; if "
         "its recorder was killed, a repair tool such as untrunc may rebuild it."
     )
-    NO_SUCH_TRACK = "The file has fewer audio tracks than that. Ask for track 1, or for all."
+    NO_SUCH_TRACK = "The file has fewer audio tracks than that. Ask for a lower one, or for all."
     NO_AUDIO = "The file has no audio track. Pick one with sound."
     FILE_TOO_LONG = "The recording is over 12 hours long. Split it into parts."
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.rig import campplus, faults, speech
 from tests.rig.desktop import Desktop
-from tests.rig.media import RATE, SENTENCES, encode, in_turn, samples
+from tests.rig.media import RATE, SENTENCES, encode, in_turn, samples, with_a_hole
 from tests.rig.speech import spoken, words
 from yazses.faults import Fault
 from yazses.models.catalogue import EMBEDDING, SEGMENTATION
@@ -65,7 +65,46 @@ def test_every_track_is_read_once_unless_one_is_chosen(hear, said):
 def test_a_track_that_is_not_there_is_an_error(served):
     refused = served.yazses("transcribe", spoken(SENTENCES[0]), "--track", 2)
     assert refused.returncode == 1 and Fault.NO_SUCH_TRACK.value in refused.stderr
+    assert "has 1 audio track." in refused.stderr
     assert served.yazses("transcribe", spoken(SENTENCES[0]), "--track", 0).returncode == 2
+
+
+def test_an_unknown_language_is_blamed_on_the_option(served):
+    refused = served.yazses("transcribe", spoken(SENTENCES[0]), "--language", "xx")
+    assert refused.returncode == 2 and "--language: 'xx' is not a known" in refused.stderr
+    assert "stt.language" not in refused.stderr
+
+
+def test_lone_words_are_written_at_their_times(hear, said):
+    lone = ["Go", "Up", "Eight", "Down", "Two", "Up", "Three", "Down"]
+    voices = ["am_michael", "af_heart"] * 4
+    parts = [samples(f"{word}.", voice) for word, voice in zip(lone, voices, strict=True)]
+    parts = [np.pad(it, (0, RATE * 5 // 2)) for it in (*parts[:5], said[0], *parts[5:], said[2])]
+    starts = np.cumsum([0, *map(len, parts)])[:-1] / RATE
+    hiss = np.random.default_rng(0).normal(0, 0.002, sum(map(len, parts)))
+    heard = hear([np.concatenate(parts) + hiss])
+    texts = [*lone[:5], SENTENCES[0], *lone[5:], SENTENCES[2]]
+    assert [words(it["text"]) for it in heard["segments"]] == [words(it) for it in texts]
+    assert [it["start"] for it in heard["segments"]] == pytest.approx(starts + 0.2, abs=0.5)
+
+
+def test_a_side_that_leaks_late_into_the_other_is_written_once(hear):
+    voices = "af_heart", "am_michael", "af_heart"
+    said = [samples(*it, pause_s=0.5) for it in zip(SENTENCES, voices, strict=True)]
+    near, far = in_turn(*zip((0, 1, 0), said, strict=True))
+    far = np.roll(far, -RATE * 3 // 2)
+    call = [own + np.roll(other, RATE // 10) / 10 for own, other in ((near, far), (far, near))]
+    assert turns(hear(call, "--speakers", 2)) == by_speakers(1, 2, 1)
+
+
+def test_damage_is_told_with_its_time_and_a_next_step(served, said, tmp_path):
+    path = with_a_hole(encode(tmp_path / "a.flac", [np.concatenate(said)], "flac", RATE))
+    done = served.yazses("transcribe", path, "--format", "json")
+    heard = json.loads(done.stdout)
+    [lost], warning = heard["unreadable"], heard["warnings"][0]
+    assert heard["damaged"] and 2 < lost["start"] < lost["end"] - 1 < 7
+    assert "could not be read at 00:00:0" in warning and "whole copy" in warning
+    assert warning in done.stderr
 
 
 def test_each_side_of_a_call_is_a_speaker_even_if_faint_and_talked_over(hear, said):

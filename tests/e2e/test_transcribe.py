@@ -89,7 +89,8 @@ def test_files_share_the_daemons_one_worker(served):
 
 def test_silence_gives_an_empty_transcript(served, tmp_path):
     result = served.yazses("transcribe", encode(tmp_path / "a.wav", [np.zeros(200_000)]))
-    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert result.stderr.endswith(".wav: No speech was found.\n") and result.stderr.count("\n") == 1
 
 
 def test_json_has_the_detected_language_and_each_word_in_its_place(served, tmp_path):

@@ -76,6 +76,13 @@ def encode(path, channels, kind="wav", rate=48_000, starts_at_s=0, more_tracks=(
     return path
 
 
+def with_a_hole(path):
+    """Overwrite the middle fifth of a file with zeros."""
+    whole, fifth = path.read_bytes(), path.stat().st_size // 5
+    path.write_bytes(whole[: 2 * fifth] + bytes(fifth) + whole[3 * fifth :])
+    return path
+
+
 def in_turn(*turns):
     """Each turn is a row's number and its samples. Return the rows, silent between their turns."""
     rows = range(max(row for row, _ in turns) + 1)

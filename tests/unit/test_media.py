@@ -5,7 +5,7 @@ import struct
 import numpy as np
 import pytest
 
-from tests.rig.media import CODECS, RATE, encode, in_turn
+from tests.rig.media import CODECS, RATE, encode, in_turn, with_a_hole
 from yazses.audio import media
 from yazses.audio.levels import levelled
 from yazses.config.schema import Stt
@@ -42,6 +42,23 @@ def test_a_whole_file_is_not_damaged_and_half_a_file_gives_its_half(tmp_path, ki
     opened, sound = read(path)
     assert 2 <= len(sound) / RATE <= 5
     assert opened.damaged == (kind not in ("ogg", "opus", "mkv", "ts"))  # FFmpeg cannot tell.
+
+
+@pytest.mark.parametrize("kind", ["flac", "ogg", "opus", "ts", "m4a", "mp3", "webm"])
+def test_a_hole_in_the_middle_is_found_at_its_time(tmp_path, kind):
+    noise = np.random.default_rng(0).normal(0, 0.1, 20 * 48_000)
+    opened, _ = read(with_a_hole(encode(tmp_path / "a", [noise], kind)))
+    [(start, end)] = opened.damage.spans
+    assert opened.damaged and start == pytest.approx(8, abs=1.1)
+    assert end == start if kind == "mp3" else 11.5 < end < 16  # An MP3 has no clock.
+
+
+def test_wavs_that_were_put_end_to_end_are_all_read(tmp_path):
+    one = encode(tmp_path / "a.wav", [TONE]).read_bytes()
+    other = encode(tmp_path / "b.wav", [TONE[:32_001]] * 2, rate=16_000).read_bytes()
+    (path := tmp_path / "all.wav").write_bytes(one + other + one)
+    opened, sound = read(path)
+    assert (round(len(sound) / RATE), opened.damaged) == (18, False)
 
 
 @pytest.mark.parametrize(
@@ -140,8 +157,27 @@ def test_only_channels_with_sounds_of_their_own_are_feeds(tmp_path):
         assert feeds_of(encode(tmp_path / "room.wav", channels)) == [(None, 16)]
 
 
+@pytest.mark.parametrize(("gain", "late_s"), [(0.1, 0.1), (0.2, 0.31), (0.02, 0.06)])
+def test_a_late_leak_is_silenced_and_each_sides_own_sound_is_kept(tmp_path, gain, late_s):
+    random = np.random.default_rng(0)
+    loudness = np.repeat(random.uniform(0.1, 1, (2, 50)) ** 2, RATE // 8, axis=1)
+    near, far = in_turn(*enumerate(loudness * random.normal(0, 0.2, loudness.shape)))
+    near, far = np.pad(near, (0, RATE)), np.pad(far, (0, RATE))
+    call = [a + gain * np.roll(b, int(late_s * RATE)) for a, b in ((near, far), (far, near))]
+    with encode(tmp_path / "call.wav", call, rate=RATE).open("rb") as file:
+        finding = feeds.find(file, Recipe(Stt(), track="all"))
+        with pytest.raises(StopIteration) as end:
+            while True:
+                next(finding)
+        one, two = (np.abs(np.concatenate(list(it.blocks()))) for it in end.value.value)
+    first, second = slice(RATE, 6 * RATE), slice(7 * RATE, 12 * RATE)
+    assert max(two[first].max(), one[second].max()) < 0.01
+    assert min(np.quantile(one[first], 0.05), np.quantile(two[second], 0.05)) > 0
+
+
 def test_sound_that_starts_late_in_a_film_stays_in_step(tmp_path):
-    _, sound = read(encode(tmp_path / "a.mkv", [TONE], "mkv", starts_at_s=3))
+    opened, sound = read(encode(tmp_path / "a.mkv", [TONE], "mkv", starts_at_s=3))
+    assert not opened.damaged
     assert abs(np.flatnonzero(np.abs(sound) > 0.1)[0] / RATE - 3) < 0.05
 
 

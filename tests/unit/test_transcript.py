@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from yazses.audio.phrasing import Phrase, frames
 from yazses.characters import typable
+from yazses.jobs.checkpoint import Checkpoint, End, Piece
 from yazses.jobs.transcript.formats import Document
 from yazses.jobs.transcript.segments import cues, lines
 from yazses.jobs.transcript.words import Word, attributed, joined, text_of, timed
@@ -34,6 +35,22 @@ def test_a_pause_belongs_to_no_word():
     phrase = Phrase(0, 100, (1.0,) * 25 + (0.0,) * 50 + (1.0,) * 25)  # Heard as 2.18 s.
     pieces = [Word(0, 1.0, " One"), Word(1.0, 2.176, " two")]
     assert [(w.start, w.end) for w in timed("One two", pieces, phrase)] == [(0, 0.8), (2.4, 3.2)]
+
+
+def test_a_word_that_is_timed_in_a_long_pause_goes_to_the_voice_that_it_belongs_to():
+    phrase = Phrase(0, 200, (1.0,) * 25 + (0.0,) * 150 + (1.0,) * 25)  # The cut is at 1.09 s.
+    early = [Word(0, 0.8, " Done."), Word(0.9, 1.05, " Put"), Word(1.4, 2, " this")]
+    assert timed("Done. Put this", early, phrase)[1].start == 5.6
+    late = [Word(0, 0.8, " All"), Word(0.9, 1.2, " done."), Word(1.4, 2, " Next")]
+    assert timed("All done. Next", late, phrase)[1].end < 1.2
+
+
+def test_a_change_of_language_ends_a_segment(tmp_path):
+    checkpoint = Checkpoint(tmp_path, "key")
+    for start, (language, text) in enumerate([("ja", "である"), ("en", "Why"), ("en", "not")]):
+        checkpoint.append(Piece(start, language, [Word(start, start + 0.9, text)]))
+    checkpoint.append(End("en", 3, False))
+    assert [it.text for it in checkpoint.document().parts("json")] == ["である。", "Why not"]
 
 
 @given(st.text(min_size=1), st.text())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from yazses.audio.levels import HOP
-from yazses.audio.samples import Samples
+from yazses.audio.samples import RATE, Samples
 
 OPPOSED = -0.5
 """A correlation below this is a channel wired the wrong way round."""
@@ -11,6 +11,13 @@ IN_STEP = 0.25
 """Two channels hold the same sound if their changes of loudness correlate more than this."""
 SILENCE = 1e-9
 """This is about the power of the smallest step of a 16-bit sample."""
+MOST_HOPS = 600 * RATE // HOP
+
+
+def powers_of(block: Samples) -> Samples:
+    """Turn [channel, sample] into [channel, hop], leaving out any incomplete hop."""
+    hops = block[:, : block.shape[1] // HOP * HOP].reshape(len(block), -1, HOP)
+    return np.asarray(hops.var(axis=2, dtype=np.float64), np.float32)
 
 
 class Phases:
@@ -33,12 +40,15 @@ class Survey:
 
     def __init__(self, channels: int) -> None:
         self._products = np.zeros((channels, channels))
+        self.powers: Samples = np.zeros((channels, 0), np.float32)
+        """This is [channel, hop], for the first ten minutes."""
 
     def add(self, block: Samples) -> None:
         """`block` is [channel, sample]."""
-        whole = block[:, : block.shape[1] // HOP * HOP]
-        if whole.size:
-            powers = whole.reshape(len(block), -1, HOP).var(axis=2, dtype=np.float64)
+        if block.shape[1] >= HOP:
+            powers = powers_of(block)
+            if self.powers.shape[1] < MOST_HOPS:
+                self.powers = np.concatenate([self.powers, powers], axis=1)
             changes = np.diff(np.log(powers + SILENCE))
             self._products += changes @ changes.T
 

@@ -1,4 +1,4 @@
-"""Recognise the files that a recorder leaves when it is killed before it can finish them."""
+"""Recognise files whose headers mislead: those that a killed recorder leaves, and joined ones."""
 
 import os
 import re
@@ -22,6 +22,19 @@ def wav_outruns_its_header(file: BinaryIO) -> bool:
             return at + 8 < size and not any(_starts_tags(file, at + n, size) for n in (0, 1))
         at += at % 2
     return False
+
+
+def joined_wavs(file: BinaryIO) -> list[int]:
+    """Return where each further WAV file starts, if several were put end to end."""
+    starts, at = list[int](), 0
+    while len(starts) < MOST_CHUNKS:
+        header = _read(file, at, 12)
+        if (header[:4], header[8:]) != (b"RIFF", b"WAVE"):
+            break
+        starts.append(at)
+        at += 8 + int.from_bytes(header[4:8], "little")
+        at += _read(file, at + 1, 4) == b"RIFF"  # A file of odd length may be padded.
+    return starts[1:]
 
 
 def mp4_lacks_its_index(file: BinaryIO) -> bool:

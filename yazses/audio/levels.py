@@ -25,8 +25,8 @@ def levelled(parts: Iterable[Samples]) -> Iterator[Samples]:
     """Yield the sound in blocks of 5 s, without any constant offset, and louder where faint."""
     before = nothing = np.zeros(0, np.float32)
     for block, following in pairwise(chain(blocks_of(parts), [nothing])):
-        around = _level(np.concatenate([before, block, following]))
-        yield around[len(before) :][: len(block)]
+        wider = _level(np.concatenate([before, block, following]))
+        yield wider[len(before) :][: len(block)]
         before = block
 
 
@@ -44,29 +44,29 @@ def blocks_of(parts: Iterable[Samples]) -> Iterator[Samples]:
 
 def _level(sound: Samples) -> Samples:
     hops = np.pad(sound, (0, -len(sound) % HOP), "edge").reshape(-1, HOP)
-    hops = hops - _ramps(_around(hops.mean(axis=1), PAUSE, np.median))
+    hops = hops - ramps(around(hops.mean(axis=1), PAUSE, np.median))
     # A click is too brief to move the median of a syllable's length.
-    peaks = _around(np.abs(hops).max(axis=1), SYLLABLE, np.median) + 1e-9
+    peaks = around(np.abs(hops).max(axis=1), SYLLABLE, np.median) + 1e-9
     # Widening and then narrowing the peaks fills short pauses, but keeps a step between voices.
-    speech = _around(_around(peaks, PAUSE + SYLLABLE + 1, np.max), PAUSE, np.min)
+    speech = around(around(peaks, PAUSE + SYLLABLE + 1, np.max), PAUSE, np.min)
     # These two change slowly, as a step in the gain would sound like a change of speaker.
-    noise = _around(_around(peaks, SENTENCE, np.min), SENTENCE, np.mean)
-    loudest = _around(_around(peaks, SENTENCE, np.max), SENTENCE, np.mean)
+    noise = around(around(peaks, SENTENCE, np.min), SENTENCE, np.mean)
+    loudest = around(around(peaks, SENTENCE, np.max), SENTENCE, np.mean)
     wanted = loudest.clip(SPEECH_PEAK, 1) / np.minimum(loudest, speech / FAINTEST)
     gain = np.minimum(wanted, NOISE_PEAK / noise).clip(1, MOST_GAIN)
-    smooth = np.exp(_around(np.log(np.minimum(gain, 1 / speech)), SYLLABLE, np.mean))
-    result: Samples = (hops * _ramps(smooth)).clip(-1, 1).ravel()
+    smooth = np.exp(around(np.log(np.minimum(gain, 1 / speech)), SYLLABLE, np.mean))
+    result: Samples = (hops * ramps(smooth)).clip(-1, 1).ravel()
     return result
 
 
-def _around(values: Samples, width: int, reduce: Callable[..., Samples]) -> Samples:
+def around(values: Samples, width: int, reduce: Callable[..., Samples]) -> Samples:
     """Reduce the `width` values that are centred on each value."""
     padded = np.pad(values, width // 2, "symmetric")
     return reduce(np.lib.stride_tricks.sliding_window_view(padded, width), axis=1)
 
 
-def _ramps(values: Samples) -> Samples:
+def ramps(values: Samples) -> Samples:
     """Spread one value for each hop over its samples, with no step that could be heard."""
     changes = np.diff(values, append=values[-1:])
-    ramps = values[:, None] + changes[:, None] * np.linspace(0, 1, HOP, False, dtype=np.float32)
-    return np.asarray(ramps, np.float32)
+    spread = values[:, None] + changes[:, None] * np.linspace(0, 1, HOP, False, dtype=np.float32)
+    return np.asarray(spread, np.float32)

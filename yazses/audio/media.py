@@ -1,9 +1,10 @@
 """Read the sound of a media file as a stream, letting the file open nothing else."""
 
 import contextlib
+import math
 import os
-from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise
 from typing import Any, BinaryIO
 
 import av
@@ -12,6 +13,7 @@ from av.container import InputContainer
 
 from yazses.audio import headers
 from yazses.audio.channels import Phases
+from yazses.audio.damage import Damage
 from yazses.audio.levels import blocks_of, levelled
 from yazses.audio.samples import RATE, Resampler, Samples
 from yazses.faults import Fault, YazsesError
@@ -19,8 +21,13 @@ from yazses.faults import Fault, YazsesError
 LONGEST_S = 12 * 3600
 GAP_S = 0.5
 """A gap this long in a track is filled with silence, so that subtitles stay in step."""
+LOST_S = 0.2
+"""A longer jump in a track's clock is lost sound, except that Opus may skip `GAP_S` of silence."""
+BROKEN_CLOCK_S = 3600
 SAMPLES_AT_ONCE = 16_384
 MOST_TAG_BYTES = 1 << 16
+SEARCHED_BYTES = 1 << 15
+"""FFmpeg gives up on damage after about twice this much, but goes on if it is asked again."""
 
 OPEN_OTHER_THINGS = {
     "concat", "dash", "hls", "image2", "imf", "lavfi", "rtp", "rtsp", "sap", "sdp", "vobsub",
@@ -42,7 +49,8 @@ class Media:
     def __init__(self, file: BinaryIO, track: int = 0) -> None:
         self._file, self._track = file, track
         self._size = file.seek(0, os.SEEK_END)
-        self._runs_on = headers.wav_outruns_its_header(file)
+        self._joined = headers.joined_wavs(file)
+        self._runs_on = not self._joined and headers.wav_outruns_its_header(file)
         with self._opened() as container:
             self.tracks = len(container.streams.audio)
             if track >= self.tracks:
@@ -61,9 +69,15 @@ class Media:
             if self._runs_on:
                 own = whole = 0
             self.stated_seconds = own or whole or _measured(container, stream)
+            self.stated_seconds *= self._size / self._joined[0] if self._joined else 1
             self._promised_s = own or (0 if self.has_video or self.tracks > 1 else whole)
         self.seconds_read = 0.0
-        self.damaged = not self.codec
+        self.damage = Damage()
+        self._decoded_s = 0.0
+
+    @property
+    def damaged(self) -> bool:
+        return self.damage.found or not self.codec
 
     def refuse_if_too_long(self) -> None:
         if max(self.stated_seconds, self.seconds_read) > LONGEST_S + 1:
@@ -71,19 +85,25 @@ class Media:
 
     def blocks(self, channel: int | None = None) -> Iterator[Samples]:
         """One channel or else their mix, levelled, from the start to as far as it decodes."""
+        return self.prepared(part[0] for part in self._resampled([channel]))
+
+    def prepared(self, parts: Iterable[Samples]) -> Iterator[Samples]:
+        """Level a sound that comes from this track, and keep count of its seconds."""
         self.seconds_read = 0.0
-        for block in levelled(part[0] for part in self._resampled([channel])):
+        for block in levelled(parts):
             self.seconds_read += len(block) / RATE
             yield block
-        self.damaged |= self.seconds_read < 0.98 * self._promised_s - 0.3
+        if self.seconds_read < 0.98 * self._promised_s - 0.3:
+            self.damage.note_shortfall(self.seconds_read, self._promised_s)
 
     def channel_blocks(self) -> Iterator[Samples]:
         """The sound as it was recorded, in blocks of [channel, sample]."""
         return blocks_of(self._resampled(range(self.channels)))
 
-    def _opened(self) -> InputContainer:
+    def _opened(self, start: int = 0) -> InputContainer:
         unreadable = Fault.NO_INDEX if headers.mp4_lacks_its_index(self._file) else Fault.NOT_MEDIA
         options = CONTAINED | ({"ignore_length": "1"} if self._runs_on else {})
+        options |= {"skip_initial_bytes": str(start)} if start else {}
         self._file.seek(0)
         try:
             container: InputContainer = av.open(
@@ -118,33 +138,66 @@ class Media:
                 yield np.stack(rows)
 
     def _frames(self) -> Iterator[av.AudioFrame]:
-        with self._opened() as container:
-            clock = (container.start_time or 0) / av.time_base
-            for frame in self._decoded(container) if self.codec else ():
-                gap = 0 if frame.time is None else frame.time - clock
-                for _ in range(int(gap / GAP_S) if gap < 3600 else 0):  # More is a broken clock.
-                    yield _silence(frame)
-                    clock += GAP_S
-                clock += frame.samples / frame.sample_rate
-                frame.pts = None
-                yield frame
+        self.damage, self._decoded_s = Damage(), 0.0
+        for start, end in pairwise([0, *self._joined, self._size]) if self.codec else ():
+            try:
+                container = self._opened(start)
+            except YazsesError:
+                if not start:
+                    raise
+                self.damage.note(self._decoded_s)
+                continue
+            with container:
+                for frame in self._in_step(container, end - start):
+                    self._decoded_s += frame.samples / frame.sample_rate
+                    yield frame
 
-    def _decoded(self, container: InputContainer) -> Iterator[av.AudioFrame]:
-        stream, read_bytes = container.streams.audio[self._track], 0
+    def _in_step(self, container: InputContainer, size: int) -> Iterator[av.AudioFrame]:
+        """Yield the frames, with silence where the track has a gap."""
+        clock = (container.start_time or 0) / av.time_base
+        due, least = math.inf, GAP_S if self.codec == "opus" else LOST_S
+        for frame in self._decoded(container, size):
+            if frame.time is not None:
+                if least < frame.time - due < BROKEN_CLOCK_S:
+                    self.damage.note(self._decoded_s, frame.time - due)
+                due = frame.time
+            gap = 0 if frame.time is None else frame.time - clock
+            for _ in range(int(gap / GAP_S) if gap < BROKEN_CLOCK_S else 0):
+                yield _silence(frame)
+                clock += GAP_S
+            seconds = frame.samples / frame.sample_rate
+            clock, due, frame.pts = clock + seconds, due + seconds, None
+            yield frame
+
+    def _decoded(self, container: InputContainer, size: int) -> Iterator[av.AudioFrame]:
+        read_bytes = 0
         try:
-            for packet in container.demux(stream):
+            for packet in self._packets(container, size):
                 # With no length to go by, the last packet comes short and counts as corrupt.
-                self.damaged |= packet.is_corrupt and not self._runs_on
+                if packet.is_corrupt and not self._runs_on:
+                    self.damage.note(self._decoded_s)
                 read_bytes += packet.size
                 try:
                     yield from packet.decode()
                 except av.InvalidDataError:
-                    self.damaged = True
+                    self.damage.note(self._decoded_s)
         except av.FFmpegError:
-            self.damaged = True
-        if self.codec.startswith("pcm_") and len(container.streams) == 1:
-            # Such a file is nearly all sound, so its header has stopped us short of the rest.
-            self.damaged |= self._size > 1.1 * read_bytes + MOST_TAG_BYTES
+            self.damage.note(self._decoded_s)
+        # Such a file is nearly all sound, so its header has stopped us short of the rest.
+        is_plain = self.codec.startswith("pcm_") and len(container.streams) == 1
+        if is_plain and size > 1.1 * read_bytes + MOST_TAG_BYTES:
+            self.damage.note(self._decoded_s)
+
+    def _packets(
+        self, container: InputContainer, size: int
+    ) -> Iterator["av.Packet[av.AudioStream]"]:
+        for _ in range(1 + size // SEARCHED_BYTES):
+            try:
+                yield from container.demux(container.streams.audio[self._track])
+            except (av.InvalidDataError, av.error.BlockingIOError):
+                self.damage.note(self._decoded_s)
+            else:
+                return
 
 
 def _shape(frame: av.AudioFrame) -> tuple[int, str, str]:

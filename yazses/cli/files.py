@@ -28,7 +28,7 @@ def register(verbs: Verbs) -> None:
     add("--diarize", action="store_true", help="say who spoke")
     add("--speakers", type=_speakers, metavar="N", help="how many spoke; implies --diarize")
     add("--track", type=_track, default="all", metavar="N|all", help="an audio track, from 1")
-    add("--language", metavar="L", help="a code such as de; default: detect it")
+    add("--language", type=_language, metavar="L", help="a code such as de; default: detect it")
     add("--model", metavar="M", help="instead of stt.model")
     add("--output", "-o", metavar="PATH", help="a file for one recording, or a folder")
     add("--force", action="store_true", help="replace transcripts that exist")
@@ -49,7 +49,6 @@ def register(verbs: Verbs) -> None:
 def transcribe(arguments: Arguments) -> int:
     """Turn recordings into text. One prints to stdout; several get a file each."""
     from yazses.cli import job_client
-    from yazses.config.reader import parse_value
     from yazses.jobs.calls import Transcribe, portable
     from yazses.jobs.choice import model_for_files
     from yazses.jobs.sources import open_regular
@@ -65,7 +64,6 @@ def transcribe(arguments: Arguments) -> int:
     if arguments.background and stream and arguments.output != "-":
         arguments.refuse("a job in the background cannot write to a pipe or a device; name a file")
     stt = settings().stt
-    language = arguments.language and parse_value("stt.language", arguments.language, "--language")
     suffix = Path(arguments.output).suffix.lower() if arguments.output and not is_batch else ""
     by_name = (form for form, its in SUFFIXES.items() if its == suffix)
 
@@ -84,7 +82,7 @@ def transcribe(arguments: Arguments) -> int:
             to_files=is_batch,
             replace=arguments.force,
             model=str(library.ensure(model, named_by).absolute()),
-            language=language or None,
+            language=arguments.language,
             expected=stt.language,
             diarize=arguments.diarize,
             speakers=arguments.speakers,
@@ -133,6 +131,16 @@ def _speakers(text: str) -> int:
     if (count := positive(text)) > MOST_SPEAKERS:
         raise argparse.ArgumentTypeError(f"the most is {MOST_SPEAKERS}")
     return count
+
+
+def _language(text: str) -> str | None:
+    from yazses.config.reader import parse_value
+
+    try:
+        return str(parse_value("stt.language", text, "--language")) if text else None
+    except YazsesError:
+        hint = "give a code such as en, de or ja, or auto"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a known language; {hint}") from None
 
 
 def _track(text: str) -> Track:

@@ -45,7 +45,9 @@ def attend(call: Transcribe | ControlJob, name: str = "", output: str = "") -> i
         for file in () if lone else job.files[told:]:
             say(_line(file))
         if job.notice and (lone or len(job.files) < job.count):
-            raise YazsesError(Fault.named(job.notice.fault))
+            fault = Fault.named(job.notice.fault)
+            lacks_track = lone and fault is Fault.NO_SUCH_TRACK
+            raise YazsesError(fault, _tracks(job.paths[0], name) if lacks_track else "")
         if job.state == "cancelled":
             raise YazsesError(Fault.JOB_CANCELLED)
     if lone and job.files[0].damaged:
@@ -83,6 +85,17 @@ def about(name: str, output: str = "") -> Iterator[None]:
         if error.detail or not subject:
             raise
         raise YazsesError(error.fault, f"{shown(subject)}:") from error
+
+
+def _tracks(path: str, name: str) -> str:
+    """Count them here, as a fault crosses the socket without any number."""
+    from yazses.audio.media import Media
+    from yazses.jobs.calls import restored
+    from yazses.jobs.sources import open_regular
+
+    with open_regular(restored(path)) as file:
+        count = Media(file).tracks
+    return f"{shown(name)} has {count} audio track{'s' * (count != 1)}."
 
 
 def _line(file: FileStatus) -> str:

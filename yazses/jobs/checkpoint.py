@@ -3,10 +3,14 @@
 import contextlib
 import shutil
 from collections import Counter
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from yazses.characters import as_finished
 from yazses.faults import Fault, YazsesError
 from yazses.jobs.journal import Journal
 from yazses.jobs.transcript.formats import Document
@@ -35,6 +39,7 @@ class End(Struct, tag=True):
     most_speakers: int | None = None
     faults: list[str] = []
     """These are the codes of what made the transcript worse than it could be."""
+    unreadable: list[Span] = []
 
 
 class Checkpoint(Journal[Piece | Turns | End]):
@@ -78,9 +83,19 @@ class Checkpoint(Journal[Piece | Turns | End]):
             raise YazsesError(Fault.NO_SUCH_JOB)
         pieces, turns, feeds = self.pieces, self.turns, []
         for feed in sorted({piece.feed for piece in pieces}):
-            words = joined(piece.words for piece in pieces if piece.feed == feed)
+            words = joined(_phrases([it for it in pieces if it.feed == feed and it.words]))
             feeds.append(attributed(words, turns[feed]) if feed in turns else words)
         words = merged(feeds, end.most_speakers)
         unheard = sorted(span for piece in pieces for span in piece.unheard)
         faults = [Fault.named(code) for code in end.faults]
-        return Document(end.language, end.seconds, words, end.damaged, unheard, faults)
+        return Document(
+            end.language, end.seconds, words, end.damaged, unheard, faults, end.unreadable
+        )
+
+
+def _phrases(pieces: list[Piece]) -> Iterator[list[Word]]:
+    """Yield the words of each. A change of language ends a sentence."""
+    for piece, following in zip_longest(pieces, pieces[1:]):
+        *words, last = piece.words
+        changes = following and following.language != piece.language
+        yield [*words, replace(last, text=as_finished(last.text)) if changes else last]

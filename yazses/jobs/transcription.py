@@ -118,4 +118,6 @@ class _Transcription(Struct):
         }
         language = self.checkpoint.main_language() or (asked if asked != "auto" else "")
         faults = [fault.code for fault, applies in lacking.items() if applies]
-        return End(language or recipe.expected or "auto", seconds, damaged, recipe.speakers, faults)
+        unreadable = sorted({span for track in tracks for span in track.damage.spans})
+        language = language or recipe.expected or "auto"
+        return End(language, seconds, damaged, recipe.speakers, faults, unreadable)

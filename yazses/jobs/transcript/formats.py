@@ -16,6 +16,7 @@ from yazses.results import Format, Segment
 _INERT_IN_SRT = str.maketrans("<>{}[]\\", "‹›()()⧵")
 """SRT has no escapes, and players read tags, override codes and, in brackets, our labels."""
 MOST_TIMES_TOLD = 10
+AFTER_DAMAGE = "Transcribe a whole copy if you have one, or check the transcript there."
 
 
 class Document(Struct, frozen=True):
@@ -26,16 +27,20 @@ class Document(Struct, frozen=True):
     unheard: list[Span] = []
     """Speech was detected at these times, but no words were found in it."""
     faults: list[Fault] = []
+    unreadable: list[Span] = []
+    """The file is damaged at these times. A span of no length is a loss of unknown length."""
 
     @property
     def warnings(self) -> list[str]:
         """These are for the user, and hold no heard word."""
         warnings = [fault.value for fault in self.faults]
+        if self.damaged:
+            where = f"at {_times(self.unreadable)}" if self.unreadable else "in places"
+            warnings.append(f"The sound could not be read {where}. {AFTER_DAMAGE}")
         if self.unheard:
-            told, rest = self.unheard[:MOST_TIMES_TOLD], len(self.unheard) - MOST_TIMES_TOLD
-            times = [" to ".join(_clock(at, ".")[:-2] for at in span) for span in told]
-            more = f", and {rest} more times that the JSON format lists" if rest > 0 else ""
-            warnings.append(f"No words were found for the speech at {', '.join(times)}{more}.")
+            warnings.append(f"No words were found for the speech at {_times(self.unheard)}.")
+        elif not self.words:
+            warnings.append("No speech was found.")
         return warnings
 
     def parts(self, form: Format, *, with_words: bool = False) -> list[Segment]:
@@ -50,8 +55,11 @@ class Document(Struct, frozen=True):
             text = written(parts, form)
             return text and f"{text}\n"
         fields = {"language": self.language, "duration": self.duration, "damaged": self.damaged}
-        unheard = [{"start": start, "end": end} for start, end in self.unheard]
-        gaps = {"unheard": unheard, "warnings": self.warnings}
+        unheard, unreadable = (
+            [{"start": start, "end": end} for start, end in spans]
+            for spans in (self.unheard, self.unreadable)
+        )
+        gaps = {"unheard": unheard, "unreadable": unreadable, "warnings": self.warnings}
         words = {"text": text_of(self.words), "segments": parts}
         encoded = msgspec.json.encode({**fields, **gaps, **words})
         return f"{msgspec.json.format(encoded, indent=2).decode()}\n"
@@ -87,6 +95,13 @@ def _vtt(cue: Segment) -> str:
     voice = f"<v {cue.speaker}>" if cue.speaker else ""
     text = html.escape("\n".join(lines(cue.text)), quote=False)
     return f"{_clock(cue.start, '.')} --> {_clock(cue.end, '.')}\n{voice}{text}\n"
+
+
+def _times(spans: Sequence[Span]) -> str:
+    told, rest = spans[:MOST_TIMES_TOLD], len(spans) - MOST_TIMES_TOLD
+    times = (" to ".join(dict.fromkeys(_clock(at, ".")[:-2] for at in span)) for span in told)
+    more = f", and {rest} more times that the JSON format lists" if rest > 0 else ""
+    return ", ".join(times) + more
 
 
 def _clock(seconds: float, point: str) -> str:
