@@ -12,7 +12,8 @@ from yazses.characters import typable
 from yazses.jobs.checkpoint import Checkpoint, Piece
 from yazses.jobs.tasks import Recipe
 from yazses.jobs.transcript.words import in_recording, text_of, timed
-from yazses.recognition.engine import Context, Engine, Result
+from yazses.recognition.engine import Context, Identifier, Result
+from yazses.recognition.files.polyglot import Polyglot
 from yazses.recognition.loop import PhraseLoop
 from yazses.recognition.transcript import CONTEXT_CHARACTERS, Transcript
 from yazses.text.vocabulary import Vocabulary
@@ -51,10 +52,12 @@ class FeedTranscript(Transcript):
 
 
 def decode(
-    blocks: Iterable[Samples], transcript: FeedTranscript, engine: Engine
+    blocks: Iterable[Samples], transcript: FeedTranscript, engine: Polyglot
 ) -> Iterator[float]:
     """Yield the seconds done. A resumed job cuts phrases from the start again, which is cheap."""
-    recording, done = Recording(detector=ForgetfulDetector()), transcript.done
+    # The keener detector lets more noise in, and Whisper, with no second model, gives that words.
+    detector = None if isinstance(engine.main, Identifier) else ForgetfulDetector()
+    recording, done = Recording(detector=detector), transcript.done
 
     async def run() -> None:
         """Seams are not decoded, as that would add about a third to the work."""
