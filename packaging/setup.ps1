@@ -10,10 +10,10 @@ param([switch]$Voice, [switch]$Remove)
 
 Set-Location -LiteralPath (Split-Path -Parent $PSScriptRoot)
 $env:NoDefaultCurrentDirectoryInExePath = '1'
-$scripts = Join-Path $PWD.ProviderPath '.venv/Scripts'
+$scripts = Join-Path $PWD.ProviderPath '.venv\Scripts'
 $python, $yazses = (Join-Path $scripts 'python.exe'), (Join-Path $scripts 'yazses.exe')
 # Only our own commands go on the PATH. The venv's folder would put its Python there too.
-$commands = Join-Path $PWD.ProviderPath '.setup/bin'
+$commands = Join-Path $PWD.ProviderPath '.setup\bin'
 
 function Stop-Setup($reason) {
     [Console]::Error.WriteLine($reason)
@@ -22,8 +22,9 @@ function Stop-Setup($reason) {
 
 function Invoke-Step {
     $program, $rest = $args
+    $global:LASTEXITCODE = 1 # It stays so if the program cannot start.
     & $program @($rest)
-    if (-not $?) { Stop-Setup "That step failed: $args" }
+    if ($global:LASTEXITCODE) { Stop-Setup "That step failed: $args" }
 }
 
 # ONNX Runtime and CTranslate2 have wheels only for these.
@@ -31,9 +32,8 @@ function Test-Python {
     $program, $rest = $args
     $check = 'import sys, sysconfig as s; sys.exit(not ((3, 11) <= sys.version_info < (3, 15) ' +
         "and s.get_platform() == 'win-amd64' and not s.get_config_var('Py_GIL_DISABLED')))"
-    if (-not (Get-Command $program -ErrorAction Ignore)) { return $false }
-    & $program @($rest) -I -c $check 2>&1 | Out-Null
-    $LASTEXITCODE -eq 0
+    try { & $program @($rest) -I -c $check 2>&1 | Out-Null } catch { return $false }
+    $global:LASTEXITCODE -eq 0
 }
 
 function New-Venv {
@@ -55,11 +55,16 @@ function Set-OnPath([bool]$isWanted) {
         Where-Object { $_ -and $_ -ne $commands })
     $key.SetValue('Path', (($others + @($commands | Where-Object { $isWanted })) -join ';'), 'ExpandString')
     # Setting any variable this way tells Explorer to read them all again.
-    [Environment]::SetEnvironmentVariable('YazSesSetup', $null, 'User')
+    [Environment]::SetEnvironmentVariable('YazSesSetup', [NullString]::Value, 'User')
 }
 
 # Windows does not let the files of a running program be replaced.
 if (Test-Path -LiteralPath $yazses) { & $yazses stop }
+$ours = { $_.Path -and (Split-Path -Parent $_.Path) -in $scripts, $commands }
+Get-Process | Where-Object $ours | Wait-Process -Timeout 5 -ErrorAction Ignore
+if (Get-Process | Where-Object $ours) {
+    Stop-Setup 'YazSes is still in use. Close your coding agents, and run this again.'
+}
 
 if ($Remove) {
     if (Test-Path -LiteralPath $yazses) {
@@ -67,7 +72,8 @@ if ($Remove) {
         Invoke-Step $yazses service uninstall
     }
     Set-OnPath $false
-    Remove-Item -Recurse -Force .venv, .setup -ErrorAction Ignore
+    Remove-Item -Recurse -Force .venv, .setup, yazses.egg-info -ErrorAction Ignore
+    if (Test-Path .venv) { Stop-Setup 'Some files in .venv are in use. Run this again.' }
     "YazSes is removed. Your settings and models are still in $env:LOCALAPPDATA\yazses."
     exit
 }

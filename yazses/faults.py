@@ -127,7 +127,10 @@ class Fault(Enum):
     # The voice
     VOICE_FAILED = "The voice could not say that. Reword it in plain sentences."
     TEXT_TOO_LONG = "Shorten it."
-    NO_VOICE_EXTRA = "The voice is not installed. Install YazSes with its `voice` extra."
+    NO_VOICE_EXTRA = (
+        "The voice is not installed. Install YazSes with its `voice` extra: run the set-up again "
+        "with `--voice`, or on Windows with `-Voice`."
+    )
     NO_VOICE_FILE = (
         "The voice's file is missing or damaged. Check `tts.voice` and `tts.voices_path`."
     )
@@ -148,6 +151,7 @@ class Fault(Enum):
         "otherwise `yazses doctor` has the fix."
     )
     PERMISSION_DECLINED = "The desktop refused keyboard access. `yazses restart` asks again."
+    LINUX_BACKEND = "Only Linux has that `injection.backend`, so nothing is typed. Set it to auto."
     NO_ACCESSIBILITY = (
         "macOS does not let YazSes see the hotkey or type. Allow it in System Settings, under "
         "Privacy & Security, Accessibility, and run `yazses restart`."
@@ -166,10 +170,10 @@ class Fault(Enum):
     )
     NO_PORTAUDIO = "No sound server answers, and PortAudio is missing. `yazses doctor` has the fix."
     NO_MICROPHONE = (
-        "No microphone, or not the one that `audio.device` names. Plug it in, or start the sound "
-        "server. `yazses microphones` lists them."
+        "No microphone, or not the one that `audio.device` names. Plug it in, or on Linux start "
+        "the sound server. `yazses microphones` lists them."
     )
-    NO_SPEAKER = "No speaker works. Plug one in or start the sound server."
+    NO_SPEAKER = "No speaker works. Plug one in, or on Linux start the sound server."
     MICROPHONE_LOST = "The microphone stopped. What it heard is kept; check it and speak again."
     MICROPHONE_MUTED = "The microphone gave pure silence. Unmute it, or check `audio.device`."
     TIME_LIMIT = "The recording reached `audio.max_record_seconds`. Let go, then press again."

@@ -102,7 +102,7 @@ def _advice(hosts: list[HostName]) -> Iterator[str]:
     if "codex" in hosts:
         yield TRUST
     if chosen.agents.announce == "speech" and not voice.is_installed():
-        yield "Agents will only chime until you install the voice: `packaging/setup.sh --voice`."
+        yield f"Agents will only chime. {Fault.NO_VOICE_EXTRA.value}"
     elif chosen.agents.announce == "speech" and (seconds := chosen.agents.reply_seconds):
         yield f"What you dictate within {seconds:g} s of an announcement is sent to that agent."
     if not chosen.mcp.ask_human:

@@ -54,7 +54,8 @@ def transcribe(arguments: Arguments) -> int:
     from yazses.jobs.sources import open_regular
     from yazses.models import library
 
-    given, stream = arguments.paths, _stream(arguments.output)
+    given = [path for each in arguments.paths for path in system.files.expanded(each)]
+    stream = _stream(arguments.output)
     output = None if stream else arguments.output
     is_batch = len(given) > 1 or (given != ["-"] and Path(given[0]).is_dir())
     if "-" in given and (is_batch or arguments.background):
@@ -159,7 +160,8 @@ def _stream(output: str | None) -> str:
     if not output or output == "-":
         return output or ""
     with contextlib.suppress(OSError):
-        if os.path.samestat((path := Path(output)).stat(), os.fstat(1)):
+        found = (path := Path(output)).stat()
+        if found.st_ino and os.path.samestat(found, os.fstat(1)):  # Windows numbers no device.
             return "-"
         is_descriptor = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
         return output if not path.is_dir() and (is_descriptor or not path.is_file()) else ""

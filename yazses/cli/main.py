@@ -30,8 +30,9 @@ def main() -> int:
     # NumPy's idle BLAS threads spin, and took a third of the engine's speed on two cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Words come in every script, whatever the locale.
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):  # Words come in every script, whatever the locale.
+            stream.reconfigure(encoding="utf-8", errors=errors)
     arguments = build_parser().parse_args()
     try:
         status = arguments.run(arguments) or 0

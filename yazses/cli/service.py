@@ -16,8 +16,7 @@ def install(arguments: Arguments) -> None:
     print(system.service.install(lifecycle.DAEMON_COMMAND))
     if system.service.can_run():
         lifecycle.restart(arguments)
-    if caveat := system.service.caveat():
-        say(caveat)
+    say(system.service.caveat() or "From now on, YazSes starts at login.")
 
 
 def uninstall(arguments: Arguments) -> None:

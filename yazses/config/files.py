@@ -73,7 +73,7 @@ def _read(path: Path, most_bytes: int) -> TextFile:
         text = data.decode(encoding := json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        detail = f"{path}:{line} is not UTF-8. Save it so."
+        detail = f"{path}:{line} is not UTF-8, as it must be."
         raise YazsesError(Fault.BAD_FILE, detail, line=line) from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1

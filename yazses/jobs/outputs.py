@@ -4,6 +4,7 @@ import errno
 import os
 from pathlib import Path
 
+from yazses import system
 from yazses.config.files import write_text
 from yazses.faults import Fault, YazsesError, is_disk_full, ungrouped
 from yazses.jobs.tasks import Writing
@@ -12,6 +13,8 @@ from yazses.jobs.transcript.formats import Document
 
 def check(path: Path, *, replace: bool) -> None:
     """Raise unless a transcript may go to `path`."""
+    if not system.files.is_plain_name(path.name):
+        raise YazsesError(Fault.CANNOT_WRITE)
     if os.path.lexists(path) and not replace:
         raise YazsesError(Fault.OUTPUT_EXISTS)
     folder = next(parent for parent in path.resolve().parents if os.path.lexists(parent))

@@ -11,6 +11,7 @@ from yazses.agents.file_tools import local_path
 from yazses.cli.doctor.redaction import anonymous
 from yazses.desktop.windows import files, programs
 from yazses.faults import YazsesError
+from yazses.jobs import outputs
 from yazses.jobs.calls import portable, restored
 from yazses.jobs.sources import recordings_in
 
@@ -87,6 +88,21 @@ def test_a_hooks_line_needs_no_quotes_in_any_shell(tmp_path):
     (program := folder / "yazses.exe").touch()
     written, *arguments = programs.shell_line(str(program), "hook codex").split()
     assert program.samefile(written) and "\\" not in written and arguments == ["hook", "codex"]
+
+
+def test_wildcards_are_expanded_and_a_swallowed_quote_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    for name in ("[1] a.wav", "1 b.wav"):
+        (tmp_path / name).touch()
+    assert files.expanded(r"~\[1]*.WAV") == [str(tmp_path / "[1] a.wav")]
+    for argument, cause in ((r"~\*.mp3", "Nothing matches"), ('talks" --format vtt', "backslash")):
+        with pytest.raises(YazsesError, match=cause):
+            files.expanded(argument)
+
+
+def test_no_transcript_goes_into_an_alternate_stream(tmp_path):
+    with pytest.raises(YazsesError, match="cannot be written"):
+        outputs.check(tmp_path / "10:30.txt", replace=False)
 
 
 def test_a_report_has_no_path():

@@ -33,7 +33,8 @@ def _system() -> Iterator[str]:
     with contextlib.suppress(OSError):
         yield platform.freedesktop_os_release()["PRETTY_NAME"]
     for name in ("XDG_CURRENT_DESKTOP", "XDG_SESSION_TYPE", "LANG"):
-        yield f"{name}={os.environ.get(name, '')}"
+        if name in os.environ:
+            yield f"{name}={os.environ[name]}"
     for library in LIBRARIES:
         with contextlib.suppress(metadata.PackageNotFoundError):
             yield f"{library} {metadata.version(library)}"

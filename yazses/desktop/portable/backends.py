@@ -27,9 +27,8 @@ def watcher_depends_on(settings: Settings) -> object:
 
 
 def open_keyboard(settings: Settings, on_input: OnInput, user: UserKeys) -> Keyboard:
-    if (backend := settings.injection.backend) != "auto":
-        detail = f"`injection.backend` is {backend}, which only Linux has. Set it to auto."
-        raise YazsesError(Fault.NO_TYPING_BACKEND, detail)
+    if settings.injection.backend != "auto":
+        raise YazsesError(Fault.LINUX_BACKEND)
     return system.keyboard.Keyboard()
 
 

@@ -49,3 +49,12 @@ def is_at(path: Path, file: os.stat_result) -> bool:
         return os.path.samestat(path.stat(), file)
     except OSError:
         return False
+
+
+def is_plain_name(name: str) -> bool:
+    return True
+
+
+def expanded(argument: str) -> list[str]:
+    """The shell has done that."""
+    return [argument]

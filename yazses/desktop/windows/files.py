@@ -1,6 +1,7 @@
 """Who the user is, which files are theirs, and which paths are safe to open."""
 
 import contextlib
+import glob
 import os
 import re
 import stat
@@ -12,6 +13,7 @@ import win32con
 import win32security
 
 from yazses.desktop.windows import security
+from yazses.faults import Fault, YazsesError
 
 WITHOUT_WAITING = 0
 """Opening a file never waits here."""
@@ -77,8 +79,24 @@ def is_closed_to_others(folder: Path) -> bool:
 def is_plain_path(given: str) -> bool:
     """Whether it starts with a drive, and names no device and no alternate stream."""
     names = re.split(r"[\\/]", given)[1:]
-    is_odd = any(_DEVICE.fullmatch(name) or _MISREAD.search(name) for name in names)
-    return bool(_ON_A_DRIVE.match(given)) and not is_odd
+    return bool(_ON_A_DRIVE.match(given)) and all(map(is_plain_name, names))
+
+
+def is_plain_name(name: str) -> bool:
+    return not (_DEVICE.fullmatch(name) or _MISREAD.search(name))
+
+
+def expanded(argument: str) -> list[str]:
+    """Windows's shells leave `~`, `*` and `?` to the program. Brackets are ordinary characters."""
+    if '"' in argument:
+        detail = f"{argument}: a backslash just before a closing quote hides it. Leave it out."
+        raise YazsesError(Fault.FILE_NOT_FOUND, detail)
+    path = re.sub(r"^~(?=[\\/]|$)", lambda _: str(Path.home()), argument)
+    if not re.search(r"[*?]", os.path.splitdrive(path)[1]):
+        return [path]
+    if not (found := sorted(glob.glob(path.replace("[", "[[]")))):  # noqa: PTH207 It may be absolute.
+        raise YazsesError(Fault.FILE_NOT_FOUND, f"Nothing matches {argument}.")
+    return found
 
 
 def links_to_a_share(path: Path) -> bool:

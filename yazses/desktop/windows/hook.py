@@ -13,6 +13,7 @@ from yazses.desktop.portable.hooking import CLICK, Listener
 from yazses.desktop.windows import focus, keys
 from yazses.faults import Fault, YazsesError
 
+NO_KEY = 0xFF
 LLKHF_UP = 0x80
 MADE_UP = 0x200
 """This bit of a scan code marks the Left Ctrl that Windows sends with each AltGr."""
@@ -49,7 +50,8 @@ _user32.CallNextHookEx.restype = wintypes.LPARAM
 
 
 def codes(name: str) -> set[int]:
-    return {code} if (code := triggers.code_in(name) or keys.CODES.get(name)) else set()
+    code = triggers.code_in(name) or keys.CODES.get(name)
+    return {code} if code and code < NO_KEY else set()
 
 
 def run(listener: Listener) -> None:
