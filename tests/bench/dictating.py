@@ -55,10 +55,15 @@ def dictate(desktop, clips, release_after_s=0.2):
 
 
 def in_turn(desktops, clips):
-    """Each clip on each desktop before the next clip, so that a slow minute weighs on all."""
+    """Each clip on each desktop before the next clip, so that a slow minute weighs on all.
+
+    Whichever desktop gets a clip first is about a fifth slower, so they take turns at that too.
+    """
     runs = [Run() for _ in desktops]
+    turns = list(zip(runs, desktops, strict=True))
     for clip in clips:
-        for run, desktop in zip(runs, desktops, strict=True):
+        turns.reverse()
+        for run, desktop in turns:
             one = dictate(desktop, [clip])
             run.texts += one.texts
             run.seconds += one.seconds
