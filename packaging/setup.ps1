@@ -72,7 +72,10 @@ if ($Remove) {
         Invoke-Step $yazses service uninstall
     }
     Set-OnPath $false
-    Remove-Item -Recurse -Force .venv, .setup, yazses.egg-info -ErrorAction Ignore
+    # A folder may seem not yet empty just after its files were deleted.
+    foreach ($attempt in 1..3) {
+        Remove-Item -Recurse -Force .venv, .setup, yazses.egg-info -ErrorAction Ignore
+    }
     if (Test-Path .venv) { Stop-Setup 'Some files in .venv are in use. Run this again.' }
     "YazSes is removed. Your settings and models are still in $env:LOCALAPPDATA\yazses."
     exit
