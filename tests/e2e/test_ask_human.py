@@ -173,7 +173,7 @@ def test_twenty_asks_from_five_bridges_share_one_budget_and_never_overlap(own):
         results = [bridge.result() for bridge in bridges * 4]
         spoken_for.append([r["structuredContent"]["status"] for r in results if not r["isError"]])
     assert spoken_for == [["no_answer"], ["no_answer"], []]
-    assert all("retry in 3" in refusal(result) for result in results)
+    assert [text for text in map(refusal, results) if "retry in 3" not in text] == []
 
 
 def test_where_only_a_hold_may_answer_the_room_is_not_heard(own):

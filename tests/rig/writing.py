@@ -1,12 +1,12 @@
 """The sentences in `tests/data/text`, a repository that has their names, and what is typed."""
 
 import functools
-import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+from tests.rig import repositories
 from yazses import actions as act
 from yazses.config.indexer import index
 from yazses.config.rules import load_grammar
@@ -41,7 +41,7 @@ def project(root, folder=DATA):
         for name in listed
         if name.isidentifier() and name[1:] != name[1:].lower().replace("_", "")
     ]
-    subprocess.run(["git", "init", "--quiet", root], check=True)
+    repositories.repository(root, {})
     for name in sorted(set(listed) - set(identifiers), key=len, reverse=True):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).touch()

@@ -41,7 +41,8 @@ def test_other_folders_have_none(tmp_path, monkeypatch):
 
 def test_a_home_folder_is_no_repository_even_if_it_keeps_dotfiles(tmp_path, monkeypatch):
     home = repository(repository(tmp_path) / "home", {"letters/bank.txt": ""})
-    monkeypatch.setenv("HOME", str(home))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
     assert [root_of(str(folder)) for folder in (home, home / "letters", tmp_path)] == [None] * 3
     assert root_of(str(repository(home / "project"))) == home / "project"
 
@@ -58,6 +59,7 @@ def test_recently_changed_files_come_first_but_a_checkout_is_no_change(tmp_path)
     assert names(age(root, "c", "d")) == ["newest_name", "newer_name", "common_name"]
 
 
+@pytest.mark.posix
 def test_a_repositorys_configuration_runs_nothing(tmp_path):
     root, ran = repository(tmp_path / "r"), tmp_path / "ran"
     subprocess.run(["git", "-C", root, "config", "core.fsmonitor", f"touch {ran}; :"], check=True)

@@ -27,6 +27,8 @@ class Recorder:
         self, config: Configuration, events: Events, feedback: Feedback, microphone: Microphone
     ) -> None:
         self._config, self._events, self._feedback = config, events, feedback
+        self._one_check = anyio.CapacityLimiter(1)
+        """A sound server turns away clients that come all at once."""
         self._microphone = microphone
         self._preroll = NO_SOUND
         # The resampler is reused: a dropped one keeps FFmpeg's threads until a full collection.
@@ -63,7 +65,7 @@ class Recorder:
         if self.is_open:  # A bare sound card would refuse to be opened twice.
             return
         try:
-            await to_thread.run_sync(self._microphone.check)
+            await to_thread.run_sync(self._microphone.check, limiter=self._one_check)
         except YazsesError as error:
             self._feedback.lacks("microphone", error)
         else:
