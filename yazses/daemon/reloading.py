@@ -32,8 +32,6 @@ class Reloader:
         self._one_at_a_time = anyio.Lock()
         self._stamp: object = None
         self._warnings: list[str] = []
-        self._of_devices = parts.config.settings
-        """The settings with which the hotkey and the keyboard were opened."""
         self._of_model = parts.config.settings.stt
         """The settings with which a model was last tried."""
         self._model_fault: Fault | None = None
@@ -57,7 +55,7 @@ class Reloader:
         await self._changes.until(
             lambda: (
                 (self._of_model == config.settings.stt or not call.wait_for_model)
-                and (self._of_devices == config.settings or coordinator.busy)
+                and (self._parts.devices.in_force == config.settings or coordinator.busy)
             )
         )
         overridden = [name for variable, name in VARIABLES.items() if variable in os.environ]
@@ -100,13 +98,11 @@ class Reloader:
     async def _keep_devices(self) -> None:
         parts = self._parts
         while True:
-            await self._changes.until(lambda: self._of_devices != parts.config.settings)
+            await self._changes.until(lambda: parts.devices.in_force != parts.config.settings)
             self._changes.announce()  # `reload` does not wait for a hold, so it looks again.
             await parts.events.until(StatusEvent, lambda: not parts.coordinator.busy)
             async with parts.delivery.held_off():
-                new = parts.config.settings
-                await parts.devices.follow_settings(self._of_devices, new)
-            self._of_devices = new
+                await parts.devices.follow_settings(parts.config.settings)
             self._changes.announce()
             parts.events.publish(SettingsChanged())
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Set
 
 from yazses.config import triggers
 from yazses.desktop.keyboard import Hotkeys, Input, OnInput
+from yazses.faults import Fault, YazsesError
 
 Codes = Callable[[str], Set[int]]
 """This gives a back end's numbers for a key's name. A layout may have several keys for one."""
@@ -40,6 +41,10 @@ class Chords:
         self._shifts, self._on_input = codes_of("shift", codes), on_input
         self._down: set[int] = set()
         self._held: list[Chord] = []
+
+    def require_every_key(self) -> None:
+        if not all(part for chord in self.chords for part in chord.parts):
+            raise YazsesError(Fault.NO_HOTKEY)
 
     def remembers(self, code: int) -> bool:
         return code in self.codes or code in self.modifiers

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
+from pathlib import PurePath
 from typing import Generic, NamedTuple, TypeVar
 
-from yazses.actions import Role
+from yazses.actions import Program, Role
 
 P = TypeVar("P")
 RoleOf = Callable[[str], Role]
@@ -44,6 +45,12 @@ def named(process: P, command: list[str], role_of: RoleOf) -> Member[P]:
         if script and (scripts_role := role_of(script)) != "launchers":
             return Member(process, script, scripts_role)
     return Member(process, name, role)
+
+
+def signs_in(title: str, program: Program) -> int:
+    """Count the hints in a window's title that this program's tab is in front."""
+    signs = program.name, PurePath(program.folder).name
+    return sum(bool(sign) and sign.lower() in title.lower() for sign in signs)
 
 
 def name_in(argument: str) -> str:

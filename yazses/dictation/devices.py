@@ -36,7 +36,8 @@ class Devices:
             feedback,
             after_look=self._report_shortcut,
         )
-        self._in_force = config.settings.hotkey
+        self.in_force = config.settings
+        """The settings with which the hotkey and the keyboard were opened."""
         self._follows_systemd = not system.backends.has_display()
         self.has_words: Callable[[], bool] = lambda: True
         """Whether a dictation is under way. Only a dictation may ask for a paused keyboard back."""
@@ -44,11 +45,11 @@ class Devices:
     @property
     def hotkey(self) -> str:
         """The key to hold, which the portal may have let the user choose."""
-        if self._in_force.backend == "none":
+        if self.in_force.hotkey.backend == "none":
             return "none"
         if watcher := self._user.watcher:
             return watcher.hotkey or "none"
-        return self._in_force.key
+        return self.in_force.hotkey.key
 
     async def call(self, action: Callable[[Keyboard], T]) -> T:
         return await self._keyboard.call(action)
@@ -73,14 +74,14 @@ class Devices:
             system.backends.adopt_session(environment)
             await self.check()
 
-    async def follow_settings(self, old: Settings, new: Settings) -> None:
+    async def follow_settings(self, new: Settings) -> None:
         """Reopen only what has changed, as a portal may ask for permission each time."""
-        backends = system.backends
+        backends, old = system.backends, self.in_force
         if backends.keyboard_depends_on(old) != backends.keyboard_depends_on(new):
             await self._keyboard.reopen()
         if backends.watcher_depends_on(old) != backends.watcher_depends_on(new):
             await self._watcher.reopen()
-        self._in_force = new.hotkey
+        self.in_force = new
 
     async def run(self) -> None:
         async with anyio.create_task_group() as tasks:

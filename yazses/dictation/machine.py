@@ -144,11 +144,11 @@ def _hold(event: t.Pressed | t.Start, purpose: Purpose, *, second_tap: bool = Fa
         trigger = Trigger.TOGGLE if is_one_clip else event.trigger
         state = t.Holding(event.clip, event.at, trigger, purpose, meant=True)
     else:
-        state = t.Holding(event.clip, event.at, Trigger.KEY, purpose, event.command_key, second_tap)
+        state = t.Holding(event.clip, event.at, Trigger.KEY, purpose, event.command_key)
         if second_tap:
             state = replace(state, if_tapped=Trigger.LATCH)
         elif event.if_tapped and purpose is Purpose.DICTATION:
-            state = replace(state, second_tap=True, if_tapped=event.if_tapped, tap_may_be_slow=True)
+            state = replace(state, if_tapped=event.if_tapped, tap_may_be_slow=True)
     return state, [t.Open(event.clip, purpose)]
 
 

@@ -57,7 +57,7 @@ class Recorder:
             clip.end()
 
     def follow_settings(self) -> None:
-        self._preroll = NO_SOUND
+        self.drop_preroll()
         self._microphone.device = self._config.settings.audio.device
         self._changes.announce()
 

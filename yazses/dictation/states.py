@@ -69,8 +69,6 @@ class Holding(Struct, frozen=True):
     trigger: Trigger
     purpose: Purpose = Purpose.DICTATION
     command_key: bool = False
-    second_tap: bool = False
-    """Letting go soon would make it hands-free. In a mode of taps, that is so of the first too."""
     live: bool = False
     """Sound is arriving."""
     meant: bool = False

@@ -137,7 +137,7 @@ class Replies:
         if self._key_at > expected.since:
             return None
         clip.program = _program(expected.report)
-        is_held = hold.trigger in (mic.Trigger.KEY, mic.Trigger.COMMAND) and not hold.second_tap
+        is_held = hold.trigger in (mic.Trigger.KEY, mic.Trigger.COMMAND) and not hold.if_tapped
         return partial(self._take_hold, expected, is_held)
 
     async def _take_hold(

@@ -16,7 +16,7 @@ Check = Callable[[Settings], Finding]
 
 CHECKS: dict[str, Check] = {
     "microphone": sound.microphone,
-    "hotkey": lambda settings: system.diagnosis.hotkey(settings, _daemon_lacks()),
+    "hotkey": lambda settings: _hotkey(settings),
     "typing": lambda settings: system.diagnosis.typing(settings, _daemon_lacks()),
     "overlay": lambda settings: system.overlay_process.examine(settings),
     "program": processes.program,
@@ -52,6 +52,12 @@ def read_settings() -> tuple[Settings, Finding]:
     except YazsesError as error:
         return Settings(), Finding("fail", error.detail, error.fault.value)
     return settings, Finding("warn", " ".join(warnings)) if warnings else Finding("ok", "Valid.")
+
+
+def _hotkey(settings: Settings) -> Finding:
+    if settings.hotkey.backend == "none":
+        return Finding("ok", "None is wanted: a binding of yours runs `yazses record`.")
+    return system.diagnosis.hotkey(settings, _daemon_lacks())
 
 
 def _daemon_lacks() -> set[Fault]:

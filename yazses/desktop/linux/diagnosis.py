@@ -26,8 +26,6 @@ def hotkey(settings: Settings, lacking: set[Fault]) -> Finding:
         backends.open_hotkey_backend(settings, lambda _: None, name).close()
         return Finding("ok", f"{name} sees {settings.hotkey.key}.")
 
-    if settings.hotkey.backend == "none":
-        return Finding("ok", "None is wanted: a binding of yours runs `yazses record`.")
     return _first_working(backends.hotkey_backends(settings), attempt, fixes.for_hotkey)
 
 

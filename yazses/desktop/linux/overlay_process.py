@@ -1,6 +1,5 @@
 """Start the overlay's process, and start it again if it ends. Dictation never waits for it."""
 
-import contextlib
 import logging
 import os
 import subprocess
@@ -17,6 +16,7 @@ from yazses.config.schema import Settings
 from yazses.desktop.finding import Finding
 from yazses.desktop.linux import fixes
 from yazses.desktop.linux.overlay import NO_TOOLKIT, UNSUITABLE
+from yazses.desktop.overlay_child import HEALTHY_AFTER_S, LONGEST_RETRY_S, exit_status_of
 from yazses.desktop.posix import programs
 
 if TYPE_CHECKING:
@@ -31,8 +31,6 @@ START = (
 )
 LEAN = {"GDK_GL": "disable", "NO_AT_BRIDGE": "1", "GIO_USE_VFS": "local"}
 """It has no use for OpenGL, and a screen reader must not read its words into the microphone."""
-LONGEST_RETRY_S = 300
-HEALTHY_AFTER_S = 30
 CHECK_PATIENCE_S = 20
 
 
@@ -91,12 +89,4 @@ async def _run(command: list[str], environment: dict[str, str]) -> int:
         process = await anyio.open_process(command, env=environment, stdin=quiet, stdout=quiet)
     except OSError:
         return NO_TOOLKIT
-    async with process:
-        try:
-            assert process.stderr
-            async for said in process.stderr:  # A toolkit's complaint may quote the words.
-                log.debug("the overlay says %r", said)
-            return await process.wait()
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                process.kill()
+    return await exit_status_of(process)

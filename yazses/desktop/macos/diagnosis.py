@@ -20,8 +20,6 @@ END_SECURE_INPUT = (
 
 
 def hotkey(settings: Settings, lacking: set[Fault]) -> Finding:
-    if not backends.hotkey_backends(settings):
-        return Finding("ok", "None is wanted: a binding of yours runs `yazses record`.")
     if refusal := _accessibility_refusal(lacking):
         return refusal
     if not service.in_charge():  # Otherwise the daemon's permissions are not this process's.

@@ -9,8 +9,6 @@ MOST_CHARACTERS = 200
 QUIETEST_DB, LOUDEST_DB = -50, -6
 NO_FAULTS = ("left_the_window", "nothing_said")
 BADGES = {"question": "?", "held": "!", "note": "i", "fault": "!"}
-BARS = (0.45, 0.7, 0.9, 1.0, 0.9, 0.7, 0.45)
-"""Each bar's greatest height. The middle one shows the latest level, and the others follow it."""
 
 
 class Look(NamedTuple):

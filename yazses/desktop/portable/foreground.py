@@ -7,7 +7,6 @@ import contextlib
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from pathlib import PurePath
 from typing import Protocol
 
 import psutil
@@ -16,7 +15,7 @@ from msgspec.structs import replace
 
 from yazses.actions import KINDS, Program, Role, Stroke, Window
 from yazses.desktop.keyboard import Sent
-from yazses.desktop.readers import Member, RoleOf, name_in, named, reader_among
+from yazses.desktop.readers import Member, RoleOf, name_in, named, reader_among, signs_in
 
 MOST_TABS = MOST_MEMBERS = 32
 PLUMBING = ("conhost", "openconsole")
@@ -94,15 +93,11 @@ def in_window(window: Window, role: Role, role_of: RoleOf) -> Terminal | None:
         return Terminal(Program(), "", window.pid, is_certain=False)
     if not window.tabs and role != "terminals":
         return None
-
-    def signs_in_title(it: Terminal) -> int:
-        signs = it.program.name, PurePath(it.program.folder).name
-        return sum(bool(sign) and sign.lower() in window.title.lower() for sign in signs)
-
     tabs = islice(window.tabs or _tabs(window.pid), MOST_TABS)
     if not (found := [it for pid in tabs if (it := _terminal_of(pid, role_of))]):
         return None
-    return replace(max(found, key=signs_in_title), is_certain=len(found) == 1)
+    likeliest = max(found, key=lambda it: signs_in(window.title, it.program))
+    return replace(likeliest, is_certain=len(found) == 1)
 
 
 def in_pane(pane: Pane, role_of: RoleOf) -> Terminal | None:

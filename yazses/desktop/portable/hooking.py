@@ -5,7 +5,6 @@ from typing import Protocol
 
 from yazses.desktop.chords import Chords, Codes
 from yazses.desktop.keyboard import Hotkeys, OnInput
-from yazses.faults import Fault, YazsesError
 
 CLICK = -1
 """This stands for the buttons that point, which can be no hotkey."""
@@ -32,8 +31,7 @@ class Triggers:
     ) -> None:
         self._chords, self._on_ready = Chords(watched, codes, on_input), on_ready
         self._swallowed: set[int] = set()
-        if not all(all(chord.parts) for chord in self._chords.chords):
-            raise YazsesError(Fault.NO_HOTKEY)
+        self._chords.require_every_key()
 
     def ready(self) -> None:
         self._on_ready()

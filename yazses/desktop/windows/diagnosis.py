@@ -25,8 +25,6 @@ SWITCHES = {
 
 
 def hotkey(settings: Settings, lacking: set[Fault]) -> Finding:
-    if not backends.hotkey_backends(settings):
-        return Finding("ok", "None is wanted: a binding of yours runs `yazses record`.")
     backends.open_watcher(settings, lambda _: None).close()
     return Finding("ok", f"A keyboard hook sees {label(settings.hotkey.key)}.")
 

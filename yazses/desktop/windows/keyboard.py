@@ -45,7 +45,8 @@ class Keyboard:
         with contextlib.closing(Loan(text)) as loan:
             if not (sent := self.send([PASTE], target)).count:
                 return sent
-            if not loan.is_fetched_by(self.behind(target).pid):
+            pid = focus.pid_of(target.window) if isinstance(target.window, int) else 0
+            if not loan.is_fetched_by(pid):
                 raise YazsesError(Fault.NOT_PASTED)
         return Sent(len(text))
 

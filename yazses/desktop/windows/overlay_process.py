@@ -1,6 +1,5 @@
 """Start the overlay's process, and start it again if it ends. Dictation never waits for it."""
 
-import contextlib
 import importlib.util
 import logging
 from subprocess import DEVNULL
@@ -10,6 +9,7 @@ import anyio
 
 from yazses.config.schema import Settings
 from yazses.desktop.finding import Finding
+from yazses.desktop.overlay_child import HEALTHY_AFTER_S, LONGEST_RETRY_S, exit_status_of
 from yazses.desktop.windows import children
 
 if TYPE_CHECKING:
@@ -18,23 +18,14 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 MODULE = "yazses.desktop.windows.overlay"
-LONGEST_RETRY_S = 300
-HEALTHY_AFTER_S = 30
 
 
 async def keep_running(*, show_words: bool) -> None:
     pause_s, task = 1, "words" if show_words else "no-words"
     while True:
         since = anyio.current_time()
-        async with await children.start(MODULE, task, stdin=DEVNULL, stdout=DEVNULL) as process:
-            try:
-                assert process.stderr
-                async for said in process.stderr:  # A traceback may quote the words.
-                    log.debug("the overlay says %r", said)
-                status = await process.wait()
-            finally:
-                with contextlib.suppress(ProcessLookupError):
-                    process.kill()
+        process = await children.start(MODULE, task, stdin=DEVNULL, stdout=DEVNULL)
+        status = await exit_status_of(process)
         log.warning("the overlay ended with status %d. `yazses doctor` tries it", status)
         pause_s = 1 if anyio.current_time() > since + HEALTHY_AFTER_S else pause_s
         await anyio.sleep(pause_s)

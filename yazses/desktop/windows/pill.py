@@ -1,11 +1,11 @@
 """Draw what is inside the overlay's window: the level, a badge, the text and a hint."""
 
 import tkinter
-from collections import deque
 from tkinter.font import Font
 from typing import NamedTuple
 
-from yazses.desktop.overlay.look import BADGES, BARS, Look
+from yazses.desktop.overlay.look import BADGES, Look
+from yazses.desktop.overlay.meter import BARS, Meter
 
 CLEAR = "#7f8081"
 """Windows shows what is behind the window wherever it has this colour."""
@@ -30,7 +30,7 @@ class Pill:
         self._canvas = tkinter.Canvas(root, background=CLEAR, highlightthickness=0)
         self._canvas.pack(fill="both", expand=True)
         self._fonts = {name: Font(root, family="Segoe UI") for name in ("text", "hint", "badge")}
-        self._levels = deque([0.0] * len(BARS), maxlen=len(BARS) // 2 + 1)
+        self._levels = Meter()
         self._em = self._middle = 0.0
         self._has_meter = False
 
@@ -75,8 +75,7 @@ class Pill:
         return width, height
 
     def add_level(self, loudness: float) -> None:
-        if loudness or any(self._levels):
-            self._levels.appendleft(loudness)
+        if self._levels.add(loudness):
             self._draw_bars()
 
     def _end_of(self, text: str, font: Font) -> str:
@@ -104,8 +103,8 @@ class Pill:
     def _draw_bars(self) -> None:
         self._canvas.delete("bar")
         step, y = 2.4 * self._em / len(BARS), self._middle
-        for index, tallest in enumerate(BARS if self._has_meter else ()):
-            reach = 0.65 * self._em * tallest * self._levels[abs(index - len(BARS) // 2)] + 0.5
+        for index, share in enumerate(self._levels.heights() if self._has_meter else ()):
+            reach = 0.65 * self._em * share + 0.5
             x = self._em + step * (index + 0.5)
             self._canvas.create_line(
                 x, y - reach, x, y + reach, fill=RED, width=0.6 * step, capstyle="round", tags="bar"

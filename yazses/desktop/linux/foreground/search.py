@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import PurePath
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from yazses.desktop.linux.foreground import job, screen
 from yazses.desktop.linux.foreground.processes import Process, process
 from yazses.desktop.linux.foreground.tty import Tty
 from yazses.desktop.linux.tmux.server import Pane, Server
-from yazses.desktop.readers import RoleOf, name_in
+from yazses.desktop.readers import RoleOf, name_in, signs_in
 from yazses.faults import YazsesError
 
 MOST_TABS = 64
@@ -93,9 +92,7 @@ def _among(candidates: list[Process], title: str, role_of: RoleOf) -> Terminal |
     """No terminal says which tab is in front. Go by the title, and then by the latest key."""
 
     def likelihood(it: Terminal) -> tuple[int, bool, float]:
-        signs = it.program.name, PurePath(it.program.folder).name
-        shown = sum(bool(sign) and sign.lower() in title.lower() for sign in signs)
-        return shown, it.program.kind == "password", it.tty.read_at()
+        return signs_in(title, it.program), it.program.kind == "password", it.tty.read_at()
 
     terminals = sorted((terminal_of(each, role_of) for each in candidates), key=likelihood)
     if len(terminals) < 2:

@@ -2,12 +2,12 @@
 
 import html
 import re
-from collections import deque
 from typing import Any
 
 from yazses.desktop.linux.overlay.toolkit import Gtk, Pango, cairo
 from yazses.desktop.linux.overlay.window import set_class
-from yazses.desktop.overlay.look import BADGES, BARS, Look
+from yazses.desktop.overlay.look import BADGES, Look
+from yazses.desktop.overlay.meter import BARS, Meter
 
 KINDS = ("words", "waiting", *BADGES)
 WIDEST_CHARACTERS = 56
@@ -16,7 +16,7 @@ MOST_LINES = 12
 
 class Pill:
     def __init__(self) -> None:
-        self._levels = deque([0.0] * len(BARS), maxlen=len(BARS) // 2 + 1)
+        self._levels = Meter()
         self._bars = Gtk.DrawingArea(visible=True)
         self._bars.connect("draw", self._draw_bars)
         self._meter = Gtk.Box(name="meter", valign=Gtk.Align.CENTER)
@@ -46,8 +46,7 @@ class Pill:
                 label.set_markup(re.sub("`(.+?)`", r"<tt>\1</tt>", html.escape(label.get_text())))
 
     def add_level(self, loudness: float) -> None:
-        if loudness or any(self._levels):
-            self._levels.appendleft(loudness)
+        if self._levels.add(loudness):
             self._bars.queue_draw()
 
     def _draw_bars(self, area: Any, canvas: Any) -> None:
@@ -56,8 +55,8 @@ class Pill:
         canvas.set_source_rgba(*style.get_color(style.get_state()))
         canvas.set_line_width(thickness := step * 0.6)
         canvas.set_line_cap(cairo.LINE_CAP_ROUND)
-        for index, tallest in enumerate(BARS):
-            length = (height - thickness) * tallest * self._levels[abs(index - len(BARS) // 2)]
+        for index, share in enumerate(self._levels.heights()):
+            length = (height - thickness) * share
             canvas.move_to(step * (index + 0.5), (height - length) / 2)
             canvas.rel_line_to(0, length)
         canvas.stroke()

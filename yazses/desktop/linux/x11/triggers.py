@@ -14,7 +14,6 @@ from yazses.desktop.keyboard import Hotkeys, OnInput
 from yazses.desktop.linux.x11.keymap import Keymap
 from yazses.desktop.linux.x11.keysyms import BUTTON, XKB_NAMES, fixed_code, hotkey_keysyms
 from yazses.desktop.linux.x11.xkb import Xkb
-from yazses.faults import Fault, YazsesError
 
 LOCK_STATES = (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask)
 
@@ -48,8 +47,7 @@ class Triggers:
         """Return the hotkeys, or None if they are where they were at the last call."""
         codes = finder(self._keymap, self._xkb)
         chords = Chords(self._watched, codes, self._on_input)
-        if not all(part for chord in chords.chords for part in chord.parts):
-            raise YazsesError(Fault.NO_HOTKEY)
+        chords.require_every_key()
         masks = {
             code: 1 << bit
             for bit, row in enumerate(self._display.get_modifier_mapping())
