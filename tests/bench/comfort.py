@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import random
 import subprocess
 import threading
@@ -60,7 +61,7 @@ def live_words(folder, every):
     with Desktop() as desk:
         desk.up().start_daemon()
         paths = [write_wav(desk.root / f"{it.name}.wav", it.audio, recordings.RATE) for it in clips]
-        ends = [continuous.word_ends(desk, path) for path in paths]
+        ends = [_word_ends(desk, path) for path in paths]
         drafts = []
         threading.Thread(target=_note_drafts, args=(desk, drafts), daemon=True).start()
         for path, clip, times in zip(paths, clips, ends, strict=True):
@@ -100,6 +101,11 @@ def history(_folder, _every):
         ):
             seconds = np.median([_timed(search) for _ in range(9)])
             row(f"Finding the oldest of {STORED:,} dictations, {name}", ms(seconds), "200 ms")
+
+
+def _word_ends(desktop, path):
+    done = desktop.yazses("transcribe", path, "--format", "json", "--word-times")
+    return [word["end"] for each in json.loads(done.stdout)["segments"] for word in each["words"]]
 
 
 def _timed(search):

@@ -4,7 +4,6 @@ The model, the voice detector and the cutting are real. The microphone and the k
 """
 
 import contextlib
-import json
 import random
 import sys
 import tempfile
@@ -31,11 +30,6 @@ SETTINGS = schema.Settings(
     feedback=schema.Feedback(cues=False, notifications=False),
     text=schema.TextSettings(cleanup=False),
 )
-
-
-def word_ends(desktop, path):
-    done = desktop.yazses("transcribe", path, "--format", "json", "--word-times")
-    return [word["end"] for each in json.loads(done.stdout)["segments"] for word in each["words"]]
 
 
 def speech(folder, every):

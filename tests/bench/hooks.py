@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 
+from tests.bench.dictating import heading, ms, row
 from tests.rig.desktop import BIN, Desktop
 from tests.rig.sound import RATE
 from tests.rig.talking import announcement, start_with_voice
@@ -49,15 +50,13 @@ def main():
         with announcement(desktop):  # This loads the voice.
             hook_s(desktop, "Stop")
         rounds = [(*turn(desktop), bridge_s(desktop)) for _ in range(ROUNDS)]
-    started, finished, chime, word, bridge = (
-        statistics.median(each) * 1e3 for each in zip(*rounds, strict=True)
-    )
-    print("| Measure | Median | Against the bridge's start | Goal |\n|---|---|---|---|")
-    for name, ms in (("start", started), ("end", finished)):
-        print(f"| The hook at a turn's {name} | {ms:.0f} ms | {ms / bridge:.2f} | |")
-    print(f"| Both | {started + finished:.0f} ms | | 150 ms |")
-    print(f"| From the end of the turn to the chime | {chime:.0f} ms | | 1,000 ms |")
-    print(f"| The same, to the first word | {word:.0f} ms | | |")
+    started, finished, chime, word, bridge = map(statistics.median, zip(*rounds, strict=True))
+    heading("Measure", "Median", "Against the bridge's start", "Goal")
+    for name, seconds in (("start", started), ("end", finished)):
+        row(f"The hook at a turn's {name}", ms(seconds), f"{seconds / bridge:.2f}", "")
+    row("Both", ms(started + finished), "", "150 ms")
+    row("From the end of the turn to the chime", ms(chime), "", "1,000 ms")
+    row("The same, to the first word", ms(word), "", "")
 
 
 if __name__ == "__main__":

@@ -54,8 +54,7 @@ def test_three_agents_are_announced_in_turn_and_each_gets_its_own_reply(desk):
     replies = {"garden": "Water the roses.", "kitchen": "Wash the plates.", "library": REPLY}
     recordings = [spoken(reply) for reply in replies.values()]
     with Tmux(desk) as server:
-        in_a_pane = lambda *command: server.tmux("new-window", *command)  # noqa: E731
-        agents = {name: Poser(desk, "gemini", name, in_a_pane) for name in replies}
+        agents = {name: Poser(desk, "gemini", name, server.new_window) for name in replies}
         heard = []
         for agent in agents.values():
             agent.finish("It is done.")
@@ -131,7 +130,7 @@ def test_dictation_stays_out_of_a_prompt_until_a_key_answers_it(desk):
 
 def test_in_tmux_which_tells_of_no_focus_the_first_key_ends_a_prompt(desk):
     with Tmux(desk) as server:
-        agent = Poser(desk, "claude", "garden", lambda *it: server.tmux("new-window", *it))
+        agent = Poser(desk, "claude", "garden", server.new_window)
         attach = "env", "-u", "TMUX", "tmux", "-S", server.socket, "attach"
         with contextlib.closing(desk.screen.terminal(*attach)) as window:
             desk.screen.focus(desk.terminal)

@@ -25,9 +25,12 @@ class Tmux(Programs):
     def tmux(self, *arguments):
         return self.run("tmux", "-S", self.socket, *arguments).strip()
 
+    def new_window(self, *arguments):
+        return self.tmux("new-window", *arguments)
+
     def pane(self, posing_as="sh"):
         log = self._root / f"pane-{next(self._numbers)}"
         command = shlex.join(map(str, reader(log, posing_as)))
-        pane = self.tmux("new-window", "-P", "-F", "#{pane_id}", command)
+        pane = self.new_window("-P", "-F", "#{pane_id}", command)
         wait_until(log.exists, "the pane's reader")
         return Terminal(None, pane, log)
