@@ -8,6 +8,7 @@ from tests.rig import writing
 from tests.rig.writing import typed
 from yazses import actions as act
 from yazses.faults import Fault
+from yazses.text.names import Index, Names
 
 
 @pytest.fixture(scope="module")
@@ -67,10 +68,54 @@ def test_no_ordinary_sentence_is_changed(names, target):
         ("It takes five to ten seconds.", "It takes 5 to 10 seconds."),
         ("We raised two million dollars.", "We raised $2 million."),
         ("It has twelve thousand five hundred rows.", "It has 12,500 rows."),
+        ("Copy dot env dot example first.", "Copy .env.example first."),
+        ("Add a dash dash output dash format option.", "Add a --output-format option."),
+        ("Pass dash dash jobs equals four.", "Pass --jobs=4."),
+        ("Serve slash API slash users slash colon ID.", "Serve /api/users/:id."),
+        ("Look in slash Etsy slash hosts.", "Look in /etc/hosts."),
+        ("Use S T D colon colon vector here.", "Use std::vector here."),
+        ("Fix the CI slash CD and slash or the docs.", "Fix the CI/CD and/or the docs."),
+        ("Store it in S three as UTF eight.", "Store it in S3 as UTF-8."),
+        ("See issue number eight seventy three.", "See issue number 873."),
     ],
 )
 def test_what_the_recogniser_really_writes(names, heard, wanted):
     assert typed(heard, names=names) == wanted
+
+
+@pytest.mark.parametrize(
+    ("heard", "wanted"),
+    [
+        (
+            "Delete the logs in staging but keep the backups, no wait, in production.",
+            "Delete the logs in production but keep the backups.",
+        ),
+        ("Make the left column wider, I mean the right column.", "Make the right column wider."),
+        ("Run it on Friday at midnight, sorry, on Saturday.", "Run it on Saturday at midnight."),
+        ("Send it to Anna tomorrow, sorry, to Ben.", "Send it to Ben tomorrow."),
+        ("Ask Anna Smith about it, no wait, Ben.", "Ask Ben about it."),
+        ("Use a list for it, no wait, a set, and stop.", "Use a set for it, and stop."),
+        ("Run it at the end of the day, no wait, at noon.", "Run it at noon."),
+        ("Ship it on the first Friday, no wait, on Monday.", "Ship it on Monday."),
+        ("Keep it on disk for now, no wait, on tape for good.", "Keep it on tape for good."),
+    ],
+)
+def test_a_correction_keeps_what_followed_the_phrase_that_it_replaces(heard, wanted):
+    assert typed(heard) == wanted
+
+
+@pytest.mark.parametrize(
+    ("heard", "wanted"),
+    [
+        ("The set up took all day.", "The set up took all day."),
+        ("The class set up a garden.", "The class set up a garden."),
+        ("Fix the set up function.", "Fix the set_up function."),
+        ("Lower default pool size to twenty.", "Lower DEFAULT_POOL_SIZE to 20."),
+        ("Lower the default pool size.", "Lower the default pool size."),
+    ],
+)
+def test_a_name_is_written_only_where_its_words_are_not_english(heard, wanted):
+    assert typed(heard, names=Names(Index.of(["set_up", "DEFAULT_POOL_SIZE"]))) == wanted
 
 
 @pytest.mark.parametrize(
@@ -146,6 +191,8 @@ def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
         ),
         ("C P dot env dot example dot env.", "cp .env.example .env"),
         ("Echo dollar home.", "echo $HOME"),
+        ("Dot slash gradle W build.", "./gradlew build"),
+        ("L S O F dash I colon eighty eighty.", "lsof -i :8080"),
         ('Git commit dash m "Fix the bug".', 'git commit -m "fix the bug"'),
         ("Um, git status, press enter.", "git status<ENTER>"),
     ],

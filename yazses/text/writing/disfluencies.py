@@ -29,7 +29,10 @@ _PHRASAL = re.compile(
 
 
 def hesitation(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """The engine sets it off with commas, which go too unless the sentence needs one there."""
+    """Drop a filler: one of a grammar's `[fillers]`, which are the only words that this is given.
+
+    The engine sets it off with commas, which go too unless the sentence needs one there.
+    """
     token, previous = tokens[at], tokens.get(at - 1)
     if (token.text.isupper() and len(token.text) > 1) or token.before:  # "The ER", or a quotation.
         return None

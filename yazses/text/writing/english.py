@@ -44,7 +44,8 @@ VERBS = words(
 )
 """Functions' names start with these, and noun phrases seldom do."""
 
-COUNTING_WORDS = "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"
+_TO_TEN = "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"
+COUNTING_WORDS = {word: str(count) for count, word in enumerate(_TO_TEN, 1)}
 
 
 def is_plural(word: str) -> bool:

@@ -16,6 +16,7 @@ from yazses.text.writing.tokens import Edit, Token, Tokens, squeezed
 LONGEST_STEM = 4
 _OBJECTS = words("console os sys self np pd process window document req res json math logger")
 _NO_STEM = SMALL_WORDS | VERBS | {"", "slash", "sign"}
+_BEFORE_A_FILE = words("copy move open edit check source ignore commit rename see print fix change")
 _AFTER_A_ROUTE = words("endpoint route command page path folder directory url")
 _BEFORE_A_COMMAND = words("run type use try with enter then")
 _GLUED = re.compile(r"(\w+?)(slash|underscore)")
@@ -89,7 +90,7 @@ def hidden_file(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
         return None
     for stop, together in reversed([*tokens.runs(at + 1, 3)]):
         may_have_one = together in tables.extensions or tokens.key_after(stop - 1) == "dot"
-        has_stem = may_have_one and tokens.key_before(at) not in _NO_STEM
+        has_stem = may_have_one and tokens.key_before(at) not in _NO_STEM | _BEFORE_A_FILE
         if (name := tables.hidden_files.get(together)) and not has_stem:
             (_, *rest), stop = tokens.chain(stop - 1, "dot")
             return tokens.merged(at, stop, ".".join([name, *(part.key for part in rest)]))
@@ -150,6 +151,25 @@ def _known_file(
     return None
 
 
+def parameter(tokens: Tokens, at: int) -> Edit | None:
+    """A route has one in "slash users slash colon id"."""
+    name = tokens.key_after(at) if tokens.key_before(at) == "slash" else ""
+    return tokens.merged(at, at + 2, f":{name}") if name not in SMALL_WORDS | {""} else None
+
+
+def alternatives(tokens: Tokens, at: int) -> Edit | None:
+    """Two acronyms, as in "CI slash CD", or "and slash or"."""
+    left, right = tokens.get(at - 1), tokens.get(at + 1)
+    are_acronyms = all(
+        it.text.isupper() and it.text.isalpha() and it.key != "i" for it in (left, right)
+    )
+    is_alone = not {"slash", "dot"} & {tokens.key_before(at - 1), tokens.key_after(at + 1)}
+    is_pair = are_acronyms or (left.key, right.key) == ("and", "or")
+    if is_pair and is_alone and tokens.flows(at - 1, at + 2):
+        return tokens.merged(at - 1, at + 2, f"{left.text}/{right.text}", is_code=False)
+    return None
+
+
 def path(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
     left, right = tokens.key_before(at), tokens.key_after(at)
     if right in ("", "slash"):
@@ -205,7 +225,8 @@ def slash_command(tables: Tables, tokens: Tokens) -> None:
 def _path(tables: Tables, parts: Sequence[Token], names: Names) -> str:
     spelled = []
     for at, part in enumerate(parts):
-        name = part.key and folder(tables, part.key, names, starts_path=not at)
+        is_at_root = at == 1 and not parts[0].key and tables.folders.get(part.key, "")[:1] == "/"
+        name = part.key and folder(tables, part.key, names, starts_path=not at or is_at_root)
         is_unknown = name == part.key and not names.file(squeezed(name))
         spelled.append(part.text if part.is_code and is_unknown else name)
     return "/".join(spelled)

@@ -82,6 +82,17 @@ def _is_part(tables: Tables, tokens: Tokens, at: int, may_ask: bool) -> bool:
     return is_inner and bool(following) and following not in SMALL_WORDS
 
 
+def scoped(tokens: Tokens, at: int) -> Edit | None:
+    """Two colons in a row are never English, as in "std colon colon vector"."""
+    if not tokens.key_before(at):
+        return None
+    stop = at
+    while tokens.keys(stop, stop + 2) == ("colon", "colon") and tokens.flows(stop - 1, stop + 3):
+        stop += 3
+    parts = (it.key if it.text.isupper() else it.text for it in tokens[at - 1 : stop : 3])
+    return tokens.merged(at - 1, stop, "::".join(parts)) if stop > at else None
+
+
 def named(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
     """The longest run of words that spells a name of the repository, or a well-known one."""
     if tokens[at].is_code:
@@ -113,7 +124,8 @@ def _is_used_as_a_name(tables: Tables, tokens: Tokens, start: int, stop: int) ->
         return True
     if previous in _KINDS:  # In "make this function run tests", that is what it does.
         is_its_verb = said[0] in VERBS and earlier in english.DETERMINERS - {"the"}
-        return said[0] not in SMALL_WORDS and not is_its_verb
+        has_an_object = _is_phrasal(said) and following in english.DETERMINERS
+        return said[0] not in SMALL_WORDS and not is_its_verb and not has_an_object
     if previous in _NAMING:  # "The call has changed"
         is_by_phone = previous == "call" and said[0] not in VERBS and not _is_long(said)
         is_noun = earlier in english.DETERMINERS
@@ -121,7 +133,7 @@ def _is_used_as_a_name(tables: Tables, tokens: Tokens, start: int, stop: int) ->
     is_second = previous in ("to", "with", "and", "or") and _is_an_identifier(tokens, start - 2)
     if is_second or (previous == "to" and earlier in ("call", "calls", "reference", "references")):
         return True
-    if said in tables.plain:
+    if said in tables.plain or _is_phrasal(said):
         return False
     is_misplaced = _is_a_misplaced_verb if said[0] in VERBS else _is_a_bare_noun
     return is_misplaced(said, earlier, previous, following)
@@ -138,9 +150,10 @@ def _is_a_misplaced_verb(said: Words, earlier: str, previous: str, following: st
     return is_after_a_verb and not previous.endswith(("s", "ly"))
 
 
-def _is_a_bare_noun(said: Words, _earlier: str, previous: str, following: str) -> bool:
+def _is_a_bare_noun(said: Words, earlier: str, previous: str, following: str) -> bool:
     """English would give it an article, as in "bump retry delay limit to five"."""
-    is_bare = not previous or previous in (SMALL_WORDS - english.DETERMINERS) | VERBS
+    is_an_order = previous not in SMALL_WORDS and not earlier
+    is_bare = is_an_order or previous in (SMALL_WORDS - english.DETERMINERS) | VERBS
     if said[0] in _AMOUNTS:
         return is_bare or _is_long(said)
     needs_article = not english.is_plural(said[-1]) or said[0] == "default"
@@ -148,6 +161,11 @@ def _is_a_bare_noun(said: Words, _earlier: str, previous: str, following: str) -
     return _is_long(said) and (
         following in _WEAK_KINDS or (is_bare and ends_there and needs_article)
     )
+
+
+def _is_phrasal(said: Words) -> bool:
+    """The likes of "set up" and "log in" are both verbs and nouns, and so can stand anywhere."""
+    return len(said) == 2 and said[1] in english.PREPOSITIONS
 
 
 def _is_long(said: Words) -> bool:

@@ -67,6 +67,7 @@ def hyphen(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
 def flag_value(tokens: Tokens, at: int) -> Edit | None:
     flag, value = tokens.key_before(at), tokens.key_after(at)
     has_both = flag.startswith("--") and value and value not in english.DETERMINERS
+    value = english.COUNTING_WORDS.get(value, value)
     return tokens.merged(at - 1, at + 2, f"{flag}={value}") if has_both else None
 
 
@@ -121,7 +122,7 @@ def _long(tables: Tables, tokens: Tokens, start: int, first: int, in_shell: bool
     for end in range(stop + 1, first + LONGEST_FLAG):
         said = tokens.keys(stop, end)
         if tokens.key_after(end - 1) in _AFTER_A_FLAG and tokens.flows(first, end):
-            if english.SMALL_WORDS.isdisjoint(said):
+            if (english.SMALL_WORDS | {"dash", "hyphen"}).isdisjoint(said):
                 stop, name = end, "-".join([name, *said])
             break
     while tokens.key_after(stop - 1) in ("dash", "hyphen"):

@@ -2,7 +2,7 @@
 
 from yazses.text.words import longest
 from yazses.text.writing import english
-from yazses.text.writing.english import DETERMINERS, SMALL_WORDS
+from yazses.text.writing.english import COUNTING_WORDS, DETERMINERS, SMALL_WORDS
 from yazses.text.writing.tables import Tables
 from yazses.text.writing.tokens import LINE_BREAK, Edit, Token, Tokens
 
@@ -12,7 +12,6 @@ _NEVER_BEFORE_A_BREAK = (SMALL_WORDS - {"it", "you", "here"}) | english.VERBS
 _AFTER_THE_NOUN = english.AUXILIARIES | english.words(
     "of character characters item items break breaks handling ending endings style styles manager"
 )
-_COUNTING = {word: str(count) for count, word in enumerate(english.COUNTING_WORDS, 1)}
 
 
 def spoken_mark(tables: Tables, tokens: Tokens, at: int, *, only_pairs: bool) -> Edit | None:
@@ -92,7 +91,7 @@ def line_break(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
     if not found or not tokens.flows(at, stop := at + found[1]):
         return None
     previous, following = tokens.key_before(at), tokens.key_after(stop - 1)
-    is_item = following in _COUNTING or following.isdecimal()
+    is_item = following in COUNTING_WORDS or following.isdecimal()
     starts_afresh = following in DETERMINERS | english.PRONOUNS or tokens.get(stop).text.istitle()
     if not previous:
         is_subject = not at or following in _AFTER_THE_NOUN
@@ -111,13 +110,15 @@ def line_break(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
 def list_item(tokens: Tokens, at: int) -> Edit | None:
     """A number opens a line, and either a pause follows it or the list has begun."""
     key = tokens[at].key
-    count = _COUNTING.get(key) or (key if key.isdecimal() and len(key) < 3 else "")
+    count = COUNTING_WORDS.get(key) or (key if key.isdecimal() and len(key) < 3 else "")
     if not count or not tokens.get(at + 1).key:
         return None
 
     def opens_a_line(index: int, number: int) -> bool:
         said = tokens[index].text.lower().rstrip(".")
-        return tokens.get(index - 1).text == LINE_BREAK and _COUNTING.get(said, said) == str(number)
+        return tokens.get(index - 1).text == LINE_BREAK and COUNTING_WORDS.get(said, said) == str(
+            number
+        )
 
     if tokens.get(at - 1).text != LINE_BREAK and (at or count != "1"):
         return None
@@ -148,7 +149,7 @@ def commit_subject(tables: Tables, tokens: Tokens) -> None:
 
 def for_an_agent(tokens: Tokens) -> None:
     """A lone number picks a choice. A full stop would become part of a command or a mention."""
-    if len(tokens) == 1 and (count := _COUNTING.get(tokens[0].key)):
+    if len(tokens) == 1 and (count := COUNTING_WORDS.get(tokens[0].key)):
         tokens[0].text = count
     last = tokens.get(len(tokens) - 1)
     is_choice = len(tokens) == 1 and last.text.isdecimal()

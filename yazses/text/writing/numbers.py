@@ -64,7 +64,7 @@ def number(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
         return tokens.merged(at, found.stop + 1, ordinal)
     is_spoken, is_labelled = (
         _is_spoken(tokens[at].key) or tokens[at].key == "a",
-        _is_labelled(tables, found),
+        _is_labelled(tables, tokens, found),
     )
     if is_spoken and found.groups == [found.text] and len(found.text) > 4 and not is_labelled:
         found.text = f"{int(found.text):,}"
@@ -98,10 +98,11 @@ def _number_at(tokens: Tokens, at: int) -> Number | None:
     return Number(run[0], text, at, stop, previous, tokens.key_after(stop - 1))
 
 
-def _is_labelled(tables: Tables, found: Number) -> bool:
+def _is_labelled(tables: Tables, tokens: Tokens, found: Number) -> bool:
     """It is in "see issue one", but not in "the issue one user had"."""
     stands_alone = not found.following or found.following in english.SMALL_WORDS
-    return found.previous in tables.labels and (len(found.text) > 1 or stands_alone)
+    label = tokens.key_before(found.start - 1) if found.previous == "number" else found.previous
+    return label in tables.labels and (len(found.text) > 1 or stands_alone)
 
 
 def _amount(tables: Tables, tokens: Tokens, found: Number) -> str:

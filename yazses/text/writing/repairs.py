@@ -5,6 +5,7 @@ speech, so the weaker it is, the more plainly the repair must *echo* the words t
 """
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ from yazses.text.words import longest
 from yazses.text.writing import english
 from yazses.text.writing.numbers import is_number
 from yazses.text.writing.tables import Tables
-from yazses.text.writing.tokens import Edit, Tokens
+from yazses.text.writing.tokens import Edit, Token, Tokens
 
 REACH = 20
 """No more words than this are taken back."""
@@ -22,6 +23,8 @@ NEAR = 4
 _QUOTING = english.words("say said says by")
 _AFTER_A_VALUE = english.PREPOSITIONS | english.CONJUNCTIONS | english.words("am pm p.m a.m") | {""}
 """Any other word may start a new clause, as in "on Monday, sorry, Tuesday is bad too"."""
+_OPENS_A_PHRASE = english.DETERMINERS | english.PREPOSITIONS
+_NEEDS_A_NOUN = _OPENS_A_PHRASE | english.words("next last")
 _CLEAR = english.words("clear undoing")
 _NEGATION = re.compile(r"not|never|no|\w+n't")
 
@@ -133,10 +136,10 @@ def _taken_back(tables: Tables, tokens: Tokens, first: int, cue: Cue) -> tuple[i
             is_shared = tokens[at].key == key and key not in english.SMALL_WORDS
             if is_shared and at - offset >= first and new[0] not in english.ADVERBS:
                 return at - offset, Echo.PLAIN if length else Echo.FAINT
-    return _guessed(tokens, first, cue, is_short=bool(length)), Echo.NONE
+    return _guessed(tables, tokens, first, cue, is_short=bool(length)), Echo.NONE
 
 
-def _guessed(tokens: Tokens, first: int, cue: Cue, *, is_short: bool) -> int | None:
+def _guessed(tables: Tables, tokens: Tokens, first: int, cue: Cue, *, is_short: bool) -> int | None:
     """With no echo, the class of the repair's first words must show what it replaces."""
     opening, last = tokens[cue.stop], cue.start - 1
     near = range(last, first - 1, -1)[: NEAR + 2]
@@ -144,6 +147,10 @@ def _guessed(tokens: Tokens, first: int, cue: Cue, *, is_short: bool) -> int | N
         if opening.key in kin:
             return next((at for at in near if tokens[at].key in kin), None)
     second = tokens.key_after(cue.stop)
+    if not second and _is_a_name(tokens, cue.stop):
+        names = [at for at in near if _is_a_name(tokens, at) and not _kind(tables, tokens, at)]
+        if starts := [at for at in names if not (tokens.key_before(at) and at - 1 in names)]:
+            return starts[0]
     if opening.key in english.SMALL_WORDS:
         return None
     if second in english.DETERMINERS | {"it", "them"}:  # A verb starts the instruction afresh.
@@ -172,16 +179,42 @@ def _value(tables: Tables, tokens: Tokens, at: int) -> range:
 
 
 def _keeping_the_rest(tables: Tables, tokens: Tokens, edit: Edit, cue: Cue) -> Edit:
-    """In "five seconds, no wait, ten" only the value is replaced, and its unit stays."""
+    """A lone value or phrase replaces only its like, so what followed that stays.
+
+    The unit stays in "five seconds, no wait, ten", and the time in "to Anna at noon, no, to Ben".
+    """
     kind = _kind(tables, tokens, cue.stop)
-    if not kind or kind != _kind(tables, tokens, edit.start):
+    if kind and kind == _kind(tables, tokens, edit.start):
+        old, new = (_value(tables, tokens, at).stop for at in (edit.start, cue.stop))
+    elif tokens[cue.stop].key in _OPENS_A_PHRASE or _is_a_name(tokens, cue.stop):
+        new = _phrase_end(tables, tokens, cue.stop)
+        old = _phrase_end(tables, tokens, edit.start, like=tokens[cue.stop : new])
+    else:
         return edit
-    old, new = (_value(tables, tokens, at).stop for at in (edit.start, cue.stop))
-    if old >= cue.start or tokens.key_after(new - 1):
+    if old >= cue.start or tokens.key_after(new - 1) or tokens[old - 1].after:
         return edit
     rest, value = tokens[old : cue.start], tokens[cue.stop : new]
     rest[-1].after, rest[-1].last, value[-1].after = value[-1].after, value[-1].last, ""
     return Edit(edit.start, new, value + rest)
+
+
+def _phrase_end(tables: Tables, tokens: Tokens, start: int, like: Sequence[Token] = ()) -> int:
+    """It ends where the repair's last word or a new phrase comes. "Of" starts no new one."""
+    stop, has_a_day = start + 1, not like or any(tables.kinds.get(it.key) == "day" for it in like)
+    while following := tokens.key_after(stop - 1):
+        last = tokens[stop - 1].key
+        is_day = tables.kinds.get(following) == "day" and not has_a_day
+        is_new = is_day or following in english.SMALL_WORDS - {"of"}
+        if (like and last == like[-1].key) or (is_new and last not in _NEEDS_A_NOUN):
+            break
+        stop += 1
+    return stop
+
+
+def _is_a_name(tokens: Tokens, at: int) -> bool:
+    token = tokens[at]
+    is_marked = token.text.istitle() and not tokens.starts_sentence(at)
+    return is_marked and token.key not in english.SMALL_WORDS
 
 
 def _lower(tokens: Tokens, at: int, like: int) -> None:

@@ -123,12 +123,15 @@ class Writer(Struct, frozen=True):
             _stage(addresses.local_host, ("local",)),
             _stage(addresses.scheme),
             _stage(addresses.port),
+            _stage(files.parameter, ("colon",)),
+            _stage(files.alternatives, ("slash",)),
             _stage(partial(files.path, tables, names=names), ("slash",)),
             _stage(partial(addresses.email, tables), ("at",)),
             _stage(addresses.mention, addresses.AT),
             _stage(addresses.issue_number, ("hash", "hashtag")),
             _stage(letters.flag_value, ("equals",)),
             _stage(partial(identifiers.named, tables, names=names)),
+            _stage(identifiers.scoped, ("colon",)),
         ]
 
     def _replacements(self) -> Stage:

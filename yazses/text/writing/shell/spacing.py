@@ -53,6 +53,8 @@ def _symbol(tables: Tables, symbol: str, line: str, following: Token) -> str:
     is_stream = (symbol, word) in ((" > ", "2"), (" & ", "2>"))
     if is_stream or (is_operand and (is_revision or (is_range and following.key != "slash"))):
         return symbol.strip()
+    if symbol == ":" and re.fullmatch("-[a-zA-Z]+", word):
+        return " :"
     if symbol == "/" and is_closed and not addresses.is_host(tables, word):
         return " /"
     if symbol == "." and not word.endswith("."):
