@@ -90,7 +90,7 @@ New-Item -ItemType Directory -Force $commands | Out-Null
 Copy-Item -LiteralPath $yazses, (Join-Path $scripts 'yazses-mcp.exe') -Destination $commands
 Set-OnPath $true
 
-'Fetching the first speech model (290 MB) if it is missing, and transcribing a sample:'
+'Fetching the first speech model (293 MB) if it is missing, and transcribing a sample:'
 Invoke-Step $yazses transcribe yazses/audio/sample.ogg
 Invoke-Step $yazses start
 'Terminals that you open from now on know the command `yazses`.'

@@ -49,7 +49,7 @@ for program in .venv/bin/yazses*; do
 done
 [[ ":$PATH:" == *":$bin:"* ]] || echo "To run yazses by name: export PATH=\"$bin:\$PATH\"" >&2
 
-echo "Fetching the first speech model (290 MB) if it is missing, and transcribing a sample:" >&2
+echo "Fetching the first speech model (293 MB) if it is missing, and transcribing a sample:" >&2
 .venv/bin/yazses transcribe yazses/audio/sample.ogg
 [ "$project" = . ] || echo "The voice (326 MB) is fetched when first used: yazses say hello" >&2
 if [ -t 0 ] && [ -z "${ASSUME_YES:-}" ] && .venv/bin/yazses config show | grep -q 'closing_phrase = ""' &&
