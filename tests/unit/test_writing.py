@@ -65,6 +65,8 @@ def test_no_ordinary_sentence_is_changed(names, target):
         ("It starts at 11.45.", "It starts at 11:45."),
         ("Now rename, get user by id to fetch user.", "Now rename get_user_by_id to fetch_user."),
         ("If it fails, um, retry.", "If it fails, retry."),
+        ("That looks wrong, uh, check the log.", "That looks wrong, check the log."),
+        ("The users, uh, open the app.", "The users open the app."),
         ("It takes five to ten seconds.", "It takes 5 to 10 seconds."),
         ("We raised two million dollars.", "We raised $2 million."),
         ("It has twelve thousand five hundred rows.", "It has 12,500 rows."),
@@ -108,14 +110,16 @@ def test_a_correction_keeps_what_followed_the_phrase_that_it_replaces(heard, wan
     ("heard", "wanted"),
     [
         ("The set up took all day.", "The set up took all day."),
-        ("The class set up a garden.", "The class set up a garden."),
+        ("The hook set up a listener.", "The hook set up a listener."),
+        ("The class start date is Monday.", "The class start date is Monday."),
         ("Fix the set up function.", "Fix the set_up function."),
         ("Lower default pool size to twenty.", "Lower DEFAULT_POOL_SIZE to 20."),
         ("Lower the default pool size.", "Lower the default pool size."),
     ],
 )
 def test_a_name_is_written_only_where_its_words_are_not_english(heard, wanted):
-    assert typed(heard, names=Names(Index.of(["set_up", "DEFAULT_POOL_SIZE"]))) == wanted
+    names = Names(Index.of(["set_up", "start_date", "DEFAULT_POOL_SIZE"]))
+    assert typed(heard, names=names) == wanted
 
 
 @pytest.mark.parametrize(
@@ -191,6 +195,9 @@ def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
         ),
         ("C P dot env dot example dot env.", "cp .env.example .env"),
         ("Echo dollar home.", "echo $HOME"),
+        ("R M dash R tilde slash dot S S H slash old.", "rm -r ~/.ssh/old"),
+        ("R M dash R conf dot D slash old.", "rm -r conf.d/old"),
+        ("C P notes dot text slash var slash log.", "cp notes.txt /var/log"),
         ("Dot slash gradle W build.", "./gradlew build"),
         ("L S O F dash I colon eighty eighty.", "lsof -i :8080"),
         ('Git commit dash m "Fix the bug".', 'git commit -m "fix the bug"'),

@@ -52,7 +52,18 @@ def _needs_a_comma(tokens: Tokens, at: int) -> bool:
         return False
     is_first_clause = tokens[start].key in english.SUBORDINATORS and tokens.flows(start, at)
     is_opener = tokens[at - 1].key in _OPENERS and not tokens.key_before(at - 1)
-    return is_first_clause or is_opener or tokens.get(at + 1).key in ("but", "so", "then", "which")
+    is_linked = tokens.get(at + 1).key in ("but", "so", "then", "which")
+    return is_first_clause or is_opener or is_linked or _gives_an_order(tokens, at)
+
+
+def _gives_an_order(tokens: Tokens, at: int) -> bool:
+    """A bare verb with an object, and no subject: "that looks wrong, uh, check the log"."""
+    previous, verb = tokens[at - 1].key, tokens.get(at + 1).key
+    may_lead_to_it = english.is_plural(previous) or previous.endswith("ly")
+    is_bare = not verb.endswith(("s", "ed", "ing"))
+    has_an_object = tokens.key_after(at + 1) in english.DETERMINERS - {"that"}
+    are_big = english.SMALL_WORDS.isdisjoint((previous, verb))
+    return are_big and is_bare and has_an_object and not may_lead_to_it
 
 
 def stutter(tokens: Tokens, at: int) -> Edit | None:

@@ -105,7 +105,10 @@ def named(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
             kind = following if following in _KINDS else tokens.key_before(at)
             spelling = names.identifier(together, kind if kind in _KINDS else "")
             is_run_together = stop == at + 1 and re.search("[a-z][A-Z]", tokens[at].text)
-            if is_run_together or _is_used_as_a_name(tables, tokens, at, stop):
+            is_of_pupils = tokens.key_before(at) == "class" and spelling.islower()
+            if is_run_together or (
+                not is_of_pupils and _is_used_as_a_name(tables, tokens, at, stop)
+            ):
                 is_kept = tokens[at].text in names.identifiers[together] and stop == at + 1
                 return tokens.merged(at, stop, tokens[at].text if is_kept else spelling)
         if (term := tables.terms.get(together)) and (edit := _term(tables, tokens, at, stop, term)):

@@ -55,7 +55,7 @@ def _symbol(tables: Tables, symbol: str, line: str, following: Token) -> str:
         return symbol.strip()
     if symbol == ":" and re.fullmatch("-[a-zA-Z]+", word):
         return " :"
-    if symbol == "/" and is_closed and not addresses.is_host(tables, word):
+    if symbol == "/" and is_closed and not _may_be_a_folder(tables, word):
         return " /"
     if symbol == "." and not word.endswith("."):
         next_symbol = tables.grammar.tables["symbols"].get((following.key,), "")
@@ -66,3 +66,10 @@ def _symbol(tables: Tables, symbol: str, line: str, following: Token) -> str:
     if word.endswith(("/", "=", ":")) and symbol.strip() in ("*", "..", "~", "$"):
         return symbol.lstrip()
     return symbol
+
+
+def _may_be_a_folder(tables: Tables, word: str) -> bool:
+    """`~/.ssh` and `conf.d` only look like files. A space after them would make a path absolute."""
+    stem, dot, ending = word.rpartition("/")[2].rpartition(".")
+    is_a_file = stem and tables.extensions.get(ending, "").startswith(".")
+    return addresses.is_host(tables, word) or bool(dot and not is_a_file)
