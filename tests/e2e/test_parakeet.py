@@ -33,10 +33,11 @@ def engine():
     return recognising.engine("parakeet")
 
 
-def transcribe(engine, audio, language="en", terms=(), on_loss=None):
+def transcribe(engine, audio, language="en", terms=(), on_loss=None, lead=RATE // 3):
     suggest = Vocabulary(terms).suggest
     transcript = Transcript(Context(language, likely_text=GRAMMAR.likely, suggest_terms=suggest))
-    return recognising.transcribe(engine, np.pad(audio, RATE // 3), transcript, on_loss).text
+    padded = np.pad(audio, (lead, RATE // 3))
+    return recognising.transcribe(engine, padded, transcript, on_loss).text
 
 
 def joined(sentences, pause_s=0.3):
@@ -126,8 +127,16 @@ def test_another_language_is_written_and_an_unknown_one_is_refused(engine):
     assert raised.value.fault is Fault.UNKNOWN_LANGUAGE
 
 
-def test_sounds_without_speech_give_no_words(engine):
-    assert [(it.name, text) for it in noises() if (text := transcribe(engine, it.audio))] == []
+@pytest.mark.parametrize("lead", [RATE // 3, 1700, 0])
+def test_sounds_without_speech_give_no_words(engine, lead):
+    """Where a sound falls among the frames changes what the model makes of it."""
+    heard = {it.name: transcribe(engine, it.audio, lead=lead) for it in noises()}
+    assert {name: text for name, text in heard.items() if text} == {}
+
+
+def test_a_term_replaces_other_words_that_sound_the_same(engine):
+    audio = media.samples("I think pie torch is the problem.", "af_bella")
+    assert transcribe(engine, audio, terms=["PyTorch"]) == "I think PyTorch is the problem."
 
 
 def test_terms_and_phrases_are_written_where_they_were_said_and_nowhere_else(engine):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from rapidfuzz import fuzz
 
+from yazses.phonetics import sound_of
 from yazses.text import formatters
-from yazses.text.vocabulary import sound_of
 from yazses.text.words import Words, plain
 from yazses.text.writing import english
 from yazses.text.writing.stages import Writer

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from yazses.characters import UNSPACED_SCRIPT, looks_like_a_name, typable
+from yazses.phonetics import sound_of
 
 MOST_SUGGESTED = 24
 LONGEST_RUN = 4
@@ -21,13 +22,6 @@ LONGEST_TERM = 80
 LEAST_ALIKE, NAME_LEEWAY = 74, 14
 """Out of 100. Words that an engine took for a name may be that much less like a term."""
 
-_SOUNDS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in (
-        ("[^a-z0-9]", ""), ("ph", "f"), ("ck|qu?|c(?![eiyh])", "k"), ("c(?!h)|z", "s"), ("x", "ks"),
-        ("(?<=[^aeiou])e$", ""), ("y|ee|ea|ie", "i"), ("oo|ew|ue", "u"), (r"(.)\1+", r"\1"),
-    )
-]  # fmt: skip
 WORD = re.compile(r"[^\W_]+")
 JOIN = "{join}"
 """At either end of a replacement, this removes the space on that side."""
@@ -161,20 +155,6 @@ def _spaced(text: str) -> str:
         f" (?={UNSPACED_SCRIPT})|(?<={UNSPACED_SCRIPT}) ", "", " ".join(_UNIT.findall(inside))
     )
     return words and before + words + after
-
-
-def consonants(text: str) -> str:
-    """An engine that guesses at a name is most often wrong in its vowels."""
-    return re.sub("[aeiou]", "", sound_of(text))
-
-
-@lru_cache(2000)
-def sound_of(text: str) -> str:
-    """A rough spelling of how English words sound. Other scripts stay as they are."""
-    sound = text.lower()
-    for spelling, replacement in _SOUNDS if sound.isascii() else ():
-        sound = spelling.sub(replacement, sound)
-    return sound
 
 
 def _near_enough(sound: str) -> float:

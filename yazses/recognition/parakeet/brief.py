@@ -58,11 +58,16 @@ class Weighing:
                 leads[f"{each}."] = score + head_start - own
         return max(leads, key=leads.__getitem__)
 
-    def is_speech(self, text: str, voice: Sequence[float]) -> bool:
-        """Add the model's odds for the text, against silence, to the voice detector's."""
+    def is_speech(self, text: str, own: str, voice: Sequence[float]) -> bool:
+        """Add the model's odds for the text, against silence, to the voice detector's.
+
+        A verdict needs as much evidence as an interjection if the model's `own` text was no word.
+        """
         peak = min(max(voice, default=1), 0.999)
         evidence = self._log_probability(text) - self._nothing + math.log(peak / (1 - peak))
-        if _INTERJECTION.fullmatch(text):
+        is_verdict = any(text.strip(_MARKS) in words[:VERDICTS] for words in ANSWERS.values())
+        was_no_word = not own or _INTERJECTION.fullmatch(own)
+        if _INTERJECTION.fullmatch(text) or (is_verdict and was_no_word):
             return evidence >= INTERJECTION and peak >= CLEAR
         return evidence >= SPEECH
 

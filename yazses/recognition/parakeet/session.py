@@ -94,7 +94,7 @@ class ParakeetSession:
     def _result(self, reading: Reading, speech: Speech, is_brief: bool) -> Result:
         context, pieces = self._context, self._terms.pieces(reading.search, reading.tokens)
         text = "".join(piece.text for piece in pieces).strip()
-        heard = self._lexicon.decode(token.id for token in reading.tokens).strip()
+        heard = own = self._lexicon.decode(token.id for token in reading.tokens).strip()
         is_clear = speech.phrase.is_clearly_speech
         if is_brief or not is_clear:
             weighing = Weighing(self._lexicon, reading)
@@ -102,6 +102,6 @@ class ParakeetSession:
             if is_alone and (likelier := weighing.likeliest(heard, context)) != heard:
                 text = heard = likelier
                 pieces = [Piece(0, len(speech.samples) / RATE, text)]
-            is_clear = is_clear or weighing.is_speech(heard, speech.voice)
+            is_clear = is_clear or weighing.is_speech(heard, own, speech.voice)
         language = "" if context.language == "auto" else context.language
         return Result(text, is_clear and has_words(text), language, pieces)

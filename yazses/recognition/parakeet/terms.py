@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from yazses.characters import looks_like_a_name
+from yazses.phonetics import is_a_respelling
 from yazses.recognition.engine import Piece, SuggestTerms
 from yazses.recognition.parakeet.lexicon import Lexicon
 from yazses.recognition.parakeet.search import Search, Stretch, Token
@@ -18,6 +19,8 @@ PER_LETTER, FREE_LETTERS = 0.8, 3
 """The longer a term is, the less apt it is to fit other words by chance."""
 FOR_A_NAME = 8
 """A capital in mid-sentence shows that the model heard a name, and had to guess its spelling."""
+FOR_A_RESPELLING = 6
+"""If a term sounds just like the words, all that the model has against it is its spelling."""
 FOLLOWING = 2
 """This many tokens after the words are scored too, so that a term must fit all of their sound."""
 _PART = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*")
@@ -39,8 +42,8 @@ class Terms:
                 continue
             key = term, heard, tokens[first].frame, tokens[last - 1].log_probability
             if key not in self._leads:
-                is_name = looks_like_a_name(text, start, end)
-                head_start = _head_start(term) + FOR_A_NAME * is_name
+                head_start = _head_start(term) + FOR_A_NAME * looks_like_a_name(text, start, end)
+                head_start += FOR_A_RESPELLING * is_a_respelling(heard, term)
                 spellings = _spellings(term, heard.strip())
                 self._leads[key] = self._lead(search, tokens, first, last, spellings, head_start)
             found.append((self._leads[key], first, last, " " * heard.startswith(" ") + term))

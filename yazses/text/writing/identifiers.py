@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from yazses.phonetics import consonants
 from yazses.text.formatters import identifier
 from yazses.text.names import Names
-from yazses.text.vocabulary import consonants
 from yazses.text.words import Words, longest
 from yazses.text.writing import english
 from yazses.text.writing.english import SMALL_WORDS, VERBS, words

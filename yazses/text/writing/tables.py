@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from yazses.phonetics import consonants
 from yazses.text.grammar import Grammar
-from yazses.text.vocabulary import consonants
 from yazses.text.words import Words
 from yazses.text.writing.tokens import squeezed
 

@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
+from yazses.phonetics import consonants
 from yazses.text.names import Names
-from yazses.text.vocabulary import consonants
 from yazses.text.writing import files
 from yazses.text.writing.tables import Tables
 from yazses.text.writing.tokens import Edit, Token, Tokens, squeezed
