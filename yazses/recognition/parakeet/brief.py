@@ -43,18 +43,19 @@ class Weighing:
         """Return `text`, or the common answer or command that it probably was."""
         if context.language == "auto":
             return text
-        said = text.strip(_MARKS).lower()
         commands = filter(None, (each.strip() for each in context.likely_text.split(".")))
         expected = {each.lower(): each for each in (*ANSWERS[context.language], *commands)}
-        if said in expected:
+        if text.strip(_MARKS).lower() in expected:
             return text
-        is_foreign = any(said == each.lower() for words in ANSWERS.values() for each in words)
+        is_foreign = _is_an_answer(text)
         own = self._nothing if is_foreign else self._log_probability(text)
         verdicts, leads = ANSWERS[context.language][:VERDICTS], {text: 0.0}
         for each in expected.values():
             head_start = VERDICT_HEAD_START if each in verdicts else HEAD_START
-            score = self._log_probability(each, max(own - head_start, self._nothing))
-            if score > self._nothing:
+            # A foreign word shows that something was said, so its rival need not beat silence.
+            least = self._nothing - head_start * (is_foreign and each not in verdicts)
+            score = self._log_probability(each, max(own - head_start, least))
+            if score > least:
                 leads[f"{each}."] = score + head_start - own
         return max(leads, key=leads.__getitem__)
 
@@ -64,7 +65,8 @@ class Weighing:
         A verdict needs as much evidence as an interjection if the model's `own` text was no word.
         """
         peak = min(max(voice, default=1), 0.999)
-        evidence = self._log_probability(text) - self._nothing + math.log(peak / (1 - peak))
+        heard = own if _is_an_answer(own) else text
+        evidence = self._log_probability(heard) - self._nothing + math.log(peak / (1 - peak))
         is_verdict = any(text.strip(_MARKS) in words[:VERDICTS] for words in ANSWERS.values())
         was_no_word = not own or _INTERJECTION.fullmatch(own)
         if _INTERJECTION.fullmatch(text) or (is_verdict and was_no_word):
@@ -79,3 +81,9 @@ class Weighing:
             self._stretch.log_probability(self._lexicon.encode(it), floor - 1) for it in forms
         ]
         return float(np.logaddexp.reduce(scores))
+
+
+def _is_an_answer(text: str) -> bool:
+    """In any language."""
+    said = text.strip(_MARKS).lower()
+    return any(said == each.lower() for words in ANSWERS.values() for each in words)
