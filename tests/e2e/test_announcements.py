@@ -51,7 +51,7 @@ def submitted(agent):
 
 
 def test_three_agents_are_announced_in_turn_and_each_gets_its_own_reply(desk):
-    replies = {"garden": "Water the roses.", "kitchen": "Wash the plates.", "library": REPLY}
+    replies = {"garden": "Check the flowers.", "kitchen": "Wash the plates.", "library": REPLY}
     recordings = [spoken(reply) for reply in replies.values()]
     with Tmux(desk) as server:
         agents = {name: Poser(desk, "gemini", name, server.new_window) for name in replies}
