@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+WORD = re.compile(r"[^\W_]+")
 SAME = 90
 """Out of 100. This allows for one vowel in a word of six sounds."""
 
@@ -33,8 +34,8 @@ def consonants(text: str) -> str:
 
 def is_a_respelling(heard: str, term: str) -> bool:
     """Whether other letters make the same sound, as in "pie torch" and `PyTorch`."""
-    words = [re.findall(r"[^\W_]+", each.lower()) for each in (heard, term)]
-    sounds = ["".join(map(sound_of, each)) for each in words]
+    words = [WORD.findall(each.lower()) for each in (heard, term)]
     if "".join(words[0]) == "".join(words[1]):
         return False
+    sounds = ["".join(map(sound_of, each)) for each in words]
     return consonants(sounds[0]) == consonants(sounds[1]) and fuzz.ratio(*sounds) >= SAME

@@ -18,8 +18,8 @@ from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from yazses.characters import looks_like_a_name
-from yazses.phonetics import sound_of
-from yazses.text.vocabulary import LONGEST_RUN, WORD, Suggestion, Vocabulary
+from yazses.phonetics import WORD, sound_of
+from yazses.text.vocabulary import LONGEST_RUN, Suggestion, Vocabulary
 
 PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 MOST_SUGGESTED = 8

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from yazses.characters import UNSPACED_SCRIPT, looks_like_a_name, typable
-from yazses.phonetics import sound_of
+from yazses.phonetics import WORD, sound_of
 
 MOST_SUGGESTED = 24
 LONGEST_RUN = 4
@@ -22,7 +22,6 @@ LONGEST_TERM = 80
 LEAST_ALIKE, NAME_LEEWAY = 74, 14
 """Out of 100. Words that an engine took for a name may be that much less like a term."""
 
-WORD = re.compile(r"[^\W_]+")
 JOIN = "{join}"
 """At either end of a replacement, this removes the space on that side."""
 _UNIT = re.compile(rf"(?=\w){UNSPACED_SCRIPT}|(?:(?!{UNSPACED_SCRIPT})[^\W_])+")

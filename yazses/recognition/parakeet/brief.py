@@ -29,6 +29,8 @@ VERDICTS, VERDICT_HEAD_START = 3, 1.5
 worst mistake that can reach an agent."""
 SPEECH, INTERJECTION = 2.5, 5.5
 """The evidence that a text needs. An interjection is what the model makes of any vocal sound."""
+_EVERY_ANSWER = {each.lower() for words in ANSWERS.values() for each in words}
+_EVERY_VERDICT = {each for words in ANSWERS.values() for each in words[:VERDICTS]}
 _INTERJECTION = re.compile(r"(?:\W*\b(?:[mh]+|h?[aeou]+[hm]*|y[ea]+h|w[ho]+a?))+\W*", re.IGNORECASE)
 _MARKS = ".,!?¿¡ "
 
@@ -67,7 +69,7 @@ class Weighing:
         peak = min(max(voice, default=1), 0.999)
         heard = own if _is_an_answer(own) else text
         evidence = self._log_probability(heard) - self._nothing + math.log(peak / (1 - peak))
-        is_verdict = any(text.strip(_MARKS) in words[:VERDICTS] for words in ANSWERS.values())
+        is_verdict = text.strip(_MARKS) in _EVERY_VERDICT
         was_no_word = not own or _INTERJECTION.fullmatch(own)
         if _INTERJECTION.fullmatch(text) or (is_verdict and was_no_word):
             return evidence >= INTERJECTION and peak >= CLEAR
@@ -84,6 +86,4 @@ class Weighing:
 
 
 def _is_an_answer(text: str) -> bool:
-    """In any language."""
-    said = text.strip(_MARKS).lower()
-    return any(said == each.lower() for words in ANSWERS.values() for each in words)
+    return text.strip(_MARKS).lower() in _EVERY_ANSWER

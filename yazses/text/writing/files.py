@@ -26,6 +26,10 @@ def extension(tables: Tables, said: str) -> str:
     return tables.extensions.get(said, "").partition(".")[2] or said
 
 
+def ends_like_a_file(tables: Tables, text: str) -> bool:
+    return tables.extensions.get(text.rpartition(".")[2], "").startswith(".")
+
+
 def folder(tables: Tables, said: str, names: Names, *, starts_path: bool) -> str:
     """People say "source" for `src`, and the last sound of `scripts` is lost in the "slash"."""
     short = tables.folders.get(said, "").lstrip("/")
@@ -114,7 +118,7 @@ def dotted(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None
     )
     is_in_a_path = "slash" in (tokens.key_before(at - 1), tokens.key_after(stop - 1))
     is_sure = _has_code(parts) or len(parts) > 2 or left in _OBJECTS or is_in_a_path or is_mailbox
-    has_extension = tables.extensions.get(text.rpartition(".")[2], "").startswith(".")
+    has_extension = ends_like_a_file(tables, text)
     if left not in SMALL_WORDS and (has_extension or (is_sure and _has_no_small_word(parts))):
         return tokens.merged(at - 1, stop, text)
     return None

@@ -116,9 +116,8 @@ def list_item(tokens: Tokens, at: int) -> Edit | None:
 
     def opens_a_line(index: int, number: int) -> bool:
         said = tokens[index].text.lower().rstrip(".")
-        return tokens.get(index - 1).text == LINE_BREAK and COUNTING_WORDS.get(said, said) == str(
-            number
-        )
+        is_that_number = COUNTING_WORDS.get(said, said) == str(number)
+        return is_that_number and tokens.get(index - 1).text == LINE_BREAK
 
     if tokens.get(at - 1).text != LINE_BREAK and (at or count != "1"):
         return None

@@ -3,7 +3,7 @@
 import re
 
 from yazses.text.words import longest
-from yazses.text.writing import addresses
+from yazses.text.writing import addresses, files
 from yazses.text.writing.tables import Tables
 from yazses.text.writing.tokens import Token, Tokens
 
@@ -70,6 +70,6 @@ def _symbol(tables: Tables, symbol: str, line: str, following: Token) -> str:
 
 def _may_be_a_folder(tables: Tables, word: str) -> bool:
     """`~/.ssh` and `conf.d` only look like files. A space after them would make a path absolute."""
-    stem, dot, ending = word.rpartition("/")[2].rpartition(".")
-    is_a_file = stem and tables.extensions.get(ending, "").startswith(".")
+    stem, dot, _ = word.rpartition("/")[2].rpartition(".")
+    is_a_file = stem and files.ends_like_a_file(tables, word)
     return addresses.is_host(tables, word) or bool(dot and not is_a_file)
