@@ -1,7 +1,5 @@
 """The whole spoken loop with real coding agents, from `yazses connect` to its removal."""
 
-import re
-
 import pytest
 
 from tests.rig.agents import catalogue, model
@@ -77,7 +75,8 @@ def test_a_turn_is_announced_answered_and_its_permission_given_or_denied(agent):
             desktop.notifications.wait_for("Green")
 
             assert "repository has finished answered message" in result.words()
-            assert re.search("needs permission it wants to run touch ?made", request.words())
+            asked = "needs permission it wants to run touch yellow hyphen banana allow once or deny"
+            assert request.words().endswith(asked)
             user.sandbox.connect(desktop, "--remove")
             home = user.sandbox.home
             left = [path for pattern in CONNECTED_FILES for path in home.glob(pattern)]

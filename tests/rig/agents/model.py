@@ -14,7 +14,7 @@ from pathlib import Path
 PORT = 8080
 URL = f"http://127.0.0.1:{PORT}"
 REQUEST = "Please make the file."
-MADE = "made-by-agent"
+MADE = "yellow-banana"
 COMMAND = f"touch {MADE}"
 CONSULT = "Please consult me."
 QUESTION = "Which colour?"
