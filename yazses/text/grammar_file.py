@@ -45,7 +45,8 @@ TABLES: dict[str, Collection[str] | None] = {
     "keys": NAMED_KEYS,
     "repeats": ("count", *map(str, range(1, MOST_REPEATS + 1))),
     "corrections": ("undoing", "clear", "naming", "weak", "hedge", "link"),
-    **dict.fromkeys(("letters", "symbols", "punctuation", "kinds", "units", "subcommands", *LISTS)),
+    **dict.fromkeys(("letters", "symbols", "punctuation", "kinds", "units")),
+    **dict.fromkeys(("subcommands", "short_flags", *LISTS)),
 }
 """This maps each table to the values that it allows, or to None if it allows any text."""
 

@@ -30,7 +30,9 @@ def spelled(tables: Tables, tokens: Tokens, at: int, *, in_shell: bool = False) 
         stop = at + next(ends, len(letters))
     elif in_shell:
         ends = (end for end in range(len(letters), 1, -1) if letters[:end] in tables.programs)
-        stop = at + (next(ends, len(letters)) if not tokens.key_before(at) else len(letters))
+        end = next(ends, len(letters))
+        has_flags = letters[end:] in tables.short_flags.get(letters[:end], ())
+        stop = at + (end if has_flags or not tokens.key_before(at) else len(letters))
     elif letters not in tables.terms and letters not in tables.extensions:
         if letters[0] in "ai" and (tokens.starts_sentence(at) or letters[1:] in tables.terms):
             return None

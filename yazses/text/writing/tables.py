@@ -41,6 +41,7 @@ class Tables:
         self.slash_commands, self.commit_types = names("slash_commands"), names("commit_types")
         self.programs = names("programs")
         self.subcommands = {key: each.split() for key, each in names("subcommands").items()}
+        self.short_flags = {key: each.split() for key, each in names("short_flags").items()}
 
 
 tables_for = lru_cache(maxsize=8)(Tables)

@@ -27,7 +27,8 @@ def first_word(tables: Tables, tokens: Tokens, names: Names) -> None:
         return
     for end in range(len(key) - 1, 1, -1):
         if program := tables.programs.get(key[:end]):
-            known = (*_SYMBOLS, *tables.subcommands.get(program, ()))
+            known = [*_SYMBOLS, *tables.subcommands.get(program, ())]
+            known += tables.short_flags.get(program, ())
             is_file = "." in key[end + 1 :] and end >= SHORTEST_BEFORE_A_FILE
             # The two may share a letter.
             rests = [rest for rest in (key[end:], key[end - 1 :]) if rest in known]

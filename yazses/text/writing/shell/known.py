@@ -1,4 +1,4 @@
-"""Find the known words of a shell line: its programs, their subcommands, and the files."""
+"""Find the known words of a shell line: its programs, their subcommands and flags, and files."""
 
 from itertools import takewhile
 
@@ -11,6 +11,7 @@ from yazses.text.writing.tokens import Edit, Token, Tokens, squeezed
 LONGEST_PROGRAM = 4
 LONGEST_FILE = 6
 _BEFORE_A_PROGRAM = ("|", "and", "&&", ";", "sudo", "xargs", "watch", "which", "man", "npx", "uvx")
+_IN_A_PATH = ("dot", "slash", "hyphen", "underscore")
 _RUNNERS = ("uv", "run"), ("poetry", "run"), ("pipx", "run"), ("bundle", "exec")
 
 
@@ -35,6 +36,14 @@ def subcommand(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
             if found := [each for each in choices if form(each) == form(together)]:
                 return tokens.merged(at, stop, found[0]) if len(found) == 1 else None
     return None
+
+
+def short_flags(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:
+    """Give back the dash that the engine drops between spelled letters, as in "RM RF build"."""
+    letters, program = tokens[at].key, tokens.get(at - 1)
+    are_usual = program.is_code and letters in tables.short_flags.get(program.key, ())
+    may_be_a_path = tokens.key_after(at) in _IN_A_PATH or names.file(letters)
+    return tokens.merged(at, at + 1, f"-{letters}") if are_usual and not may_be_a_path else None
 
 
 def operand(tables: Tables, tokens: Tokens, at: int, names: Names) -> Edit | None:

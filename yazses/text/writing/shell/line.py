@@ -35,6 +35,7 @@ def _unquoted(tables: Tables, tokens: Tokens, names: Names, *, starts_line: bool
     tokens.rewrite(numbers.in_a_shell)
     tokens.rewrite(partial(known.program, tables, starts_line=starts_line))
     tokens.rewrite(partial(known.subcommand, tables))
+    tokens.rewrite(partial(known.short_flags, tables, names=names))
     tokens.rewrite(files.dunder, ("underscore", "dunder"))
     tokens.rewrite(partial(files.underscored, names=names), ("underscore",))
     tokens.rewrite(partial(known.operand, tables, names=names))
