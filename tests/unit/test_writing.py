@@ -180,6 +180,8 @@ def test_a_sentence_that_only_resembles_something_else_stays(names, sentence):
         ("RM RF build.", "rm -rf build"),
         ("Sudo R M R F build.", "sudo rm -rf build"),
         ("LSLA pipe head.", "ls -la | head"),
+        ("R M-RF build.", "rm -rf build"),
+        ("Sudo L S O F-I.", "sudo lsof -i"),
         ("RM roof.", "rm roof"),
         ("RM RF dot text.", "rm rf.txt"),
         ("RM RF slash old.", "rm rf/old"),

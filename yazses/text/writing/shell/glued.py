@@ -1,6 +1,7 @@
 """Take apart what the engine has run together. It seldom knows where a command's words end."""
 
 import re
+from itertools import takewhile
 
 from yazses.text.names import Names
 from yazses.text.writing.tables import Tables
@@ -38,12 +39,14 @@ def first_word(tables: Tables, tokens: Tokens, names: Names) -> None:
 
 
 def parted(tables: Tables, tokens: Tokens, at: int) -> Edit | None:
-    """It writes `rm-rf`, `diff-staged`, `commit--all` and `notes.txtpipe`."""
+    """It writes `rm-rf`, `R M-RF`, `diff-staged`, `commit--all` and `notes.txtpipe`."""
     token, program = tokens[at], tables.programs.get(tokens.key_before(at), "")
     first, _, flags = token.key.partition("-")
     is_program = squeezed(token.key) in tables.programs
     subcommands = tables.subcommands.get(program, ())
-    if first in tables.programs and 0 < len(flags) <= 3 and not is_program:
+    spelled = "".join(takewhile(lambda key: len(key) == 1, [first, *tokens.keys(0, at)[::-1]]))
+    ends_a_program = first in tables.programs or spelled[::-1] in tables.programs
+    if ends_a_program and 0 < len(flags) <= 3 and not is_program:
         return tokens.parted(at, f"{first} -{flags}")
     if first in subcommands and flags.isalpha() and token.key not in subcommands:
         return tokens.parted(at, f"{first} {'-' if len(flags) <= 3 else '--'}{flags}")
