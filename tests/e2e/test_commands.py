@@ -157,7 +157,7 @@ def test_edits_to_the_grammar_and_vocabulary_apply_without_a_restart(desk):
     assert "good morning -> text: Moin" in listing.stdout and "mine.txt:1:" in listing.stderr
     (desk.config_dir / "grammars/mine.txt").write_text("[terms]\nSupabase -> off\n")
 
-    said = "Please restart soopa base today."
+    said = "Please restart Supabase today."
     assert "Supabase" not in desk.dictate(said)
     assert desk.yazses("vocab", "add", "Supabase", "today -> now").returncode == 0
     assert words(desk.dictate(said))[-2:] == ["supabase", "now"]
