@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from tests.rig.pipewire import BarePipeWire, PipeWire
 from tests.rig.processes import wait_until
 from tests.rig.sound import MICROPHONE, SoundServer
 from tests.rig.speech import spoken, words
+from yazses.desktop.linux.sound import pipewire
 from yazses.faults import Fault
 
 SAID = "Then write down what changed."
@@ -87,6 +89,14 @@ def test_the_pre_roll_follows_the_default_microphone(desk):
     desk.sound.make_default("cam")
     wait_until(lambda: desk.sound.microphone_is_open("cam"), desk.daemon_output)
     assert not desk.sound.microphone_is_open()
+
+
+@pytest.mark.parametrize("desk", [BarePipeWire], indirect=True)
+def test_the_microphone_is_found_while_other_programs_come_and_go(desk, monkeypatch):
+    monkeypatch.setenv("XDG_RUNTIME_DIR", desk.env["XDG_RUNTIME_DIR"])
+    with ThreadPoolExecutor(3) as pool:  # Each look is itself such a program.
+        looks = [pool.submit(pipewire.sources) for _ in range(150)]
+    assert [[source.name for source in look.result()] for look in looks] == [[MICROPHONE]] * 150
 
 
 def test_cues_are_heard(desk):

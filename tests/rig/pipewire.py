@@ -4,6 +4,7 @@ import json
 
 from tests.rig.processes import end, wait_for_server, wait_until
 from tests.rig.sound import MICROPHONE, RATE, SoundServer
+from yazses.desktop.linux.sound.pipewire import objects_in
 
 CONFIGURATION = {
     "pipewire/pipewire.conf.d/speaker.conf": """
@@ -68,7 +69,7 @@ class PipeWire(SoundServer):
 
     def microphone_is_open(self, node="mic"):
         links = [each["info"] for each in self._graph() if each["type"].endswith(":Link")]
-        return any(link["output-node-id"] == self._nodes()[node] for link in links)
+        return self._nodes()[node] in {link["output-node-id"] for link in links}
 
     def _listen(self, source, out):
         node, _, monitor = source.partition(".")
@@ -80,8 +81,7 @@ class PipeWire(SoundServer):
         return "pw-play", f"--target={room}", "--latency=40ms", str(path)
 
     def _graph(self):
-        objects, _ = json.JSONDecoder().raw_decode(self.run("pw-dump"))
-        return [each for each in objects if "type" in each]
+        return objects_in(self.run("pw-dump"))
 
     def _nodes(self):
         nodes = [each for each in self._graph() if each["type"].endswith(":Node")]

@@ -104,13 +104,16 @@ class OutputStream(Stream):
             raise ConnectionError("PipeWire ended the sound")
 
 
+def objects_in(dump: str) -> list[dict[str, Any]]:
+    """An object that goes while `pw-dump` runs gets a list of its own, before or after the rest."""
+    return list(max(json.loads("[" + dump.replace("]\n[", "],[") + "]"), key=len))
+
+
 def _dump() -> list[dict[str, Any]]:
-    """Return all of PipeWire's objects. Any lists of later changes in the output are ignored."""
     try:
-        graph, _ = json.JSONDecoder().raw_decode(_output_of("pw-dump").decode(errors="replace"))
+        return objects_in(_output_of("pw-dump").decode(errors="replace"))
     except ValueError as error:
         raise ConnectionError("PipeWire does not answer") from error
-    return list(graph)
 
 
 def _nodes(graph: list[dict[str, Any]]) -> list[dict[str, Any]]:
