@@ -17,6 +17,20 @@ forward_process_prng() (
     ld -m i386pep --shared -e 0 it.def coff.o -o "$1/bcryptprimitives.dll"
 )
 
+# Windows lets any program use a processor's AMX instructions, and ONNX Runtime does. Linux allows
+# them only after a request, which Wine 8 never makes. So a preloaded library makes it.
+build_amx_request() {
+    gcc -shared -fPIC -xc - -o "$1" <<'END'
+#include <asm/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+enum { TILE_DATA = 18 };
+__attribute__((constructor)) static void request(void) {
+    syscall(SYS_arch_prctl, ARCH_REQ_XCOMP_PERM, TILE_DATA);
+}
+END
+}
+
 install_under_wine() {
     local wanted
     wanted=$(cat pyproject.toml requirements.lock tests/wine/environment.sh <(pwd) | sha256sum)
@@ -31,6 +45,7 @@ install_under_wine() {
     micromamba create --quiet --yes --prefix "$WINE_HOME/python" --platform win-64 \
         --override-channels --channel conda-forge python=3.11
     forward_process_prng "$WINE_HOME/python"
+    build_amx_request "$WINE_HOME/amx.so"
     DISPLAY='' wine wineboot --init
     DISPLAY='' wine winecfg -v win10
     wine "$WINE_HOME/python/python.exe" -m venv --without-pip "Z:$WINE_HOME/venv"
